@@ -1,0 +1,54 @@
+/* The context, and all allocation. Every function here accepts a NULL context. */
+#ifndef RLC_BASE_CONTEXT_H
+#define RLC_BASE_CONTEXT_H
+
+#include "base/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define RLC_ALIGNMENT 64
+
+/* No single block is larger. Anything past it is a mistake in the settings, and is refused without asking the host. */
+#define RLC_MAX_BLOCK_BYTES ((int64_t)1 << 38)
+
+typedef enum rlc_blas_use { RLC_BLAS_OFF, RLC_BLAS_LARGE, RLC_BLAS_ALWAYS } rlc_blas_use;
+
+struct rlcore_context {
+    rlcore_allocator allocator; /* without functions, the C heap */
+    rlc_blas_use blas;
+    char kernels[16];  /* a set's name; empty for the default choice */
+    int64_t *measured; /* if set, the bytes in use are counted here and no bulk block is really allocated */
+};
+
+/* The context, or the defaults for NULL. */
+const rlcore_context *rlc_context_or_default(const rlcore_context *context);
+
+/* Zeroed, aligned memory for count x size bytes. NULL, with the message set, on refusal or overflow. */
+void *rlc_alloc(const rlcore_context *context, int64_t count, int64_t size);
+
+/* The same for an array that grows with the settings. While rlc_measuring(), the result must not be touched, so
+ * constructors leave filling such arrays to a separate step, or skip it. */
+void *rlc_alloc_bulk(const rlcore_context *context, int64_t count, int64_t size);
+
+/* Releases either kind of block, or nothing for NULL. */
+void rlc_free(const rlcore_context *context, void *block);
+
+static inline bool rlc_measuring(const rlcore_context *context)
+{
+    return context && context->measured;
+}
+
+/* Allocates `count` elements for `pointer`, or returns from the calling function. */
+#define RLC_NEW(context, pointer, count)                              \
+    do {                                                              \
+        (pointer) = rlc_alloc((context), (count), sizeof *(pointer)); \
+        if (!(pointer)) return RLCORE_ERROR_MEMORY;                   \
+    } while (0)
+#define RLC_NEW_BULK(context, pointer, count)                              \
+    do {                                                                   \
+        (pointer) = rlc_alloc_bulk((context), (count), sizeof *(pointer)); \
+        if (!(pointer)) return RLCORE_ERROR_MEMORY;                        \
+    } while (0)
+
+#endif

@@ -1,0 +1,43 @@
+/* What an agent sees and does: the settings that describe it, and the row layouts that follow from them. */
+#ifndef RLC_BASE_SPACES_H
+#define RLC_BASE_SPACES_H
+
+#include "base/setting.h"
+
+enum { RLC_OBSERVATION_FLOAT, RLC_OBSERVATION_BYTE };
+
+typedef struct rlc_space_settings {
+    rlc_integers observation_shape;
+    int32_t observation_type, extra_features;
+    rlc_integers discrete_actions;
+    rlc_numbers action_low, action_high;
+    bool action_mask;
+} rlc_space_settings;
+
+extern const rlc_setting rlc_space_table[];
+
+typedef struct rlc_spaces {
+    const rlc_space_settings *settings;
+    bool bytes;                /* whether the observation's values are bytes */
+    int32_t observation_count; /* values in the observation itself */
+    int32_t extras_offset, mask_offset, row_bytes;
+    int32_t choices;     /* discrete choices in an action */
+    int32_t options;     /* the sum of their sizes */
+    int32_t continuous;  /* continuous values in an action */
+    int32_t action_size; /* choices + continuous */
+} rlc_spaces;
+
+/* Checks the settings against each other and derives the layouts. Keeps the pointer. */
+rlcore_status rlc_spaces_init(rlc_spaces *spaces, const rlc_space_settings *settings);
+
+/* Fails unless every float in an observation row is finite and its mask leaves each choice an option.
+ * `name` and `index` identify the row in the message. */
+rlcore_status rlc_spaces_check_row(const rlc_spaces *spaces, const void *row, const char *name, int32_t index);
+
+/* The row's mask, or NULL if there is none. */
+static inline const float *rlc_spaces_mask(const rlc_spaces *spaces, const void *row)
+{
+    return spaces->settings->action_mask ? (const void *)((const char *)row + spaces->mask_offset) : NULL;
+}
+
+#endif

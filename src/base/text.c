@@ -1,0 +1,203 @@
+#include "base/text.h"
+
+#include "base/maths.h"
+#include "base/status.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 63, LONGEST_NUMBER = 400, SHORT_LIST = 12 };
+
+static int lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+bool rlc_same_name(const char *a, const char *b)
+{
+    while (*a && lower(*a) == lower(*b)) a++, b++;
+    return *a == *b;
+}
+
+const char *rlc_name_in_array(const void *list, int32_t index)
+{
+    return ((const char *const *)list)[index];
+}
+
+/* Levenshtein distance over the first LONGEST_NAME bytes of each. */
+static int32_t edit_distance(const char *a, const char *b)
+{
+    int32_t row[LONGEST_NAME + 1], width = 0;
+    while (width < LONGEST_NAME && b[width]) width++;
+    for (int32_t j = 0; j <= width; j++) row[j] = j;
+    for (int32_t i = 0; i < LONGEST_NAME && a[i]; i++) {
+        int32_t diagonal = row[0]++;
+        for (int32_t j = 1; j <= width; j++) {
+            const int32_t replaced = diagonal + (lower(a[i]) != lower(b[j - 1]));
+            diagonal = row[j];
+            row[j] = rlc_min(replaced, rlc_min(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[width];
+}
+
+rlcore_status rlc_find_name(const char *what, const char *name, rlc_name_at *name_at, const void *list, int32_t *index)
+{
+    if (!name) return rlc_fail(RLCORE_ERROR_ARGUMENT, "the name of the %s is NULL", what);
+    int32_t count = 0;
+    for (const char *known; (known = name_at(list, count)); count++) {
+        if (!rlc_same_name(name, known)) continue;
+        *index = count;
+        return RLCORE_OK;
+    }
+
+    char all[RLC_MESSAGE_CAPACITY / 2] = "";
+    rlc_text listing = {.buffer = all, .capacity = sizeof all};
+    const char *nearest = "";
+    int32_t least = INT32_MAX;
+    for (int32_t i = 0; i < count; i++) {
+        const char *known = name_at(list, i);
+        /* A known name that contains the given one is a better guess than a short unrelated one. */
+        const int32_t distance = edit_distance(name, known) - (*name && strstr(known, name) ? LONGEST_NAME : 0);
+        if (distance < least) least = distance, nearest = known;
+        if (count <= SHORT_LIST) rlc_text_append(&listing, "%s%s", i ? ", " : " Known: ", known);
+    }
+    return rlc_fail(RLCORE_ERROR_ARGUMENT, "unknown %s \"%.80s\"; did you mean \"%s\"?%s", what, name, nearest, all);
+}
+
+static const char *parse_exponent(const char *at, const char *end, int32_t *exponent)
+{
+    const bool negative = at < end && *at == '-';
+    if (at < end && (*at == '-' || *at == '+')) at++;
+    if (at == end || !is_digit(*at)) return NULL;
+    int32_t size = 0;
+    for (; at < end && is_digit(*at); at++) size = rlc_min(size * 10 + (*at - '0'), 99999);
+    *exponent += negative ? -size : size;
+    return at;
+}
+
+/* strtod reads the locale's decimal mark, so it gets the digits without one: "0.25" becomes "025e-2". */
+bool rlc_parse_number(const char *text, size_t length, double *value)
+{
+    const char *at = text, *end = text + length;
+    while (at < end && rlc_is_blank(*at)) at++;
+    while (at < end && rlc_is_blank(end[-1])) end--;
+    if (end - at > LONGEST_NUMBER) return false;
+
+    char plain[LONGEST_NUMBER + 16];
+    size_t used = 0;
+    int32_t exponent = 0;
+    if (at < end && (*at == '-' || *at == '+')) plain[used++] = *at++;
+    const size_t sign_length = used;
+    while (at < end && is_digit(*at)) plain[used++] = *at++;
+    if (at < end && *at == '.')
+        for (at++; at < end && is_digit(*at); exponent--) plain[used++] = *at++;
+    if (used == sign_length) return false;
+    if (at < end && lower(*at) == 'e') at = parse_exponent(at + 1, end, &exponent);
+    if (at != end) return false;
+
+    (void)snprintf(plain + used, sizeof plain - used, "e%d", exponent);
+    *value = strtod(plain, NULL);
+    return isfinite(*value);
+}
+
+/* printf supplies the digits; the layout is ours, so that the locale's decimal mark never appears. */
+static rlc_short_text with_digits(double value, int count)
+{
+    char printed[48], digits[20];
+    (void)snprintf(printed, sizeof printed, "%.*e", count - 1, value);
+    const char *mark = strrchr(printed, 'e');
+    const int exponent = (int)strtol(mark + 1, NULL, 10);
+    int used = 0;
+    for (const char *at = printed; at < mark; at++)
+        if (is_digit(*at)) digits[used++] = *at;
+    digits[used] = '\0';
+
+    static const char zeros[] = "0000000000000000";
+    rlc_short_text result = {""};
+    rlc_text text = {.buffer = result.text, .capacity = sizeof result.text};
+    if (value < 0) rlc_text_append(&text, "-");
+    if (exponent < -5 || exponent > 15)
+        rlc_text_append(&text, "%.1s%s%se%d", digits, used > 1 ? "." : "", digits + 1, exponent);
+    else if (exponent < 0)
+        rlc_text_append(&text, "0.%.*s%s", -exponent - 1, zeros, digits);
+    else if (exponent + 1 >= used)
+        rlc_text_append(&text, "%s%.*s", digits, exponent + 1 - used, zeros);
+    else
+        rlc_text_append(&text, "%.*s.%s", exponent + 1, digits, digits + exponent + 1);
+    return result;
+}
+
+static rlc_short_text shortest(double value, bool single)
+{
+    if (isnan(value)) return (rlc_short_text){"nan"};
+    if (isinf(value)) return value > 0 ? (rlc_short_text){"inf"} : (rlc_short_text){"-inf"};
+    for (int count = 1;; count++) {
+        const rlc_short_text result = with_digits(value, count);
+        double read = 0;
+        const bool parsed = rlc_parse_number(result.text, strlen(result.text), &read);
+        if (count == 17 || (parsed && (single ? (float)read == (float)value : read == value))) return result;
+    }
+}
+
+rlc_short_text rlc_number_text(double value)
+{
+    return shortest(value, false);
+}
+
+rlc_short_text rlc_float_text(float value)
+{
+    return shortest(value, true);
+}
+
+void rlc_text_append(rlc_text *text, const char *format, ...)
+{
+    const size_t used = text->length < text->capacity ? text->length : text->capacity;
+    va_list arguments;
+    va_start(arguments, format);
+    text->length += (size_t)vsnprintf(text->buffer + used, text->capacity - used, format, arguments);
+    va_end(arguments);
+}
+
+rlcore_status rlc_copy_text(const char *source, char *text, int32_t capacity)
+{
+    RLC_REQUIRE(text);
+    const size_t needed = strlen(source) + 1;
+    if (capacity < 0 || needed > (size_t)capacity)
+        return rlc_fail(RLCORE_ERROR_ARGUMENT, "capacity is %d, but the text needs %zu bytes", capacity, needed);
+    memcpy(text, source, needed);
+    return RLCORE_OK;
+}
+
+/* The length of the well-formed character at `at`, or 0. */
+static int character_length(const unsigned char *at)
+{
+    if (at[0] < 0x80) return 1;
+    if (at[0] < 0xC2 || at[0] > 0xF4) return 0;
+    const int length = 2 + (at[0] >= 0xE0) + (at[0] >= 0xF0);
+    uint32_t code = at[0] & (0x7FU >> length);
+    for (int i = 1; i < length; i++) {
+        if ((at[i] & 0xC0) != 0x80) return 0;
+        code = code << 6 | (at[i] & 0x3FU);
+    }
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    return code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
+}
+
+void rlc_repair_utf8(char *text)
+{
+    while (*text) {
+        const int length = character_length((const unsigned char *)text);
+        if (length)
+            text += length;
+        else
+            *text++ = '?';
+    }
+}

@@ -1,0 +1,42 @@
+/* SGD, Adam, AdamW and RMSprop over flat parameters, with gradient-norm clipping. */
+#ifndef RLC_OPTIM_OPTIMIZER_H
+#define RLC_OPTIM_OPTIMIZER_H
+
+#include "base/setting.h"
+#include "nn/network.h"
+
+typedef enum rlc_optimizer_kind { RLC_ADAM, RLC_ADAMW, RLC_SGD, RLC_RMSPROP } rlc_optimizer_kind;
+
+typedef struct rlc_optimizer_settings {
+    int32_t optimizer; /* rlc_optimizer_kind */
+    double learning_rate;
+    double max_gradient_norm; /* 0 for no clipping */
+    double beta1, beta2, optimizer_eps, weight_decay, momentum, rmsprop_decay;
+    bool eps_inside_root;
+} rlc_optimizer_settings;
+
+/* Keys are the field names. learning_rate, max_gradient_norm and weight_decay are changeable. */
+extern const rlc_setting rlc_optimizer_table[];
+
+/* Keeps `settings`, and reads it at every step. Safe while measuring. Destroy with rlcore_optimizer_destroy(). */
+rlcore_status rlc_optimizer_create(const rlcore_context *context, const rlc_optimizer_settings *settings,
+                                   rlcore_optimizer **out);
+
+/* Adds a trainable network, which must outlive the optimizer's use. `name`, a literal, names its moments in files.
+ * If `target` is not NULL, rlc_optimizer_apply() can move it towards the network in the same pass over memory. */
+rlcore_status rlc_optimizer_add(rlcore_optimizer *optimizer, const char *name, rlcore_network *network,
+                                rlcore_network *target);
+
+/* Forgets the gradients, so that the next backward pass overwrites them. */
+void rlc_optimizer_clear(rlcore_optimizer *optimizer);
+
+/* A step is these two calls, so that a caller can check several optimizers before any of them moves a weight.
+ * The first zeroes gradients that were never written and returns the norm of all, which may not be finite. The second
+ * clips by that finite norm, steps at `rate`, blends the targets by `tau` (0 leaves them) and clears the gradients. */
+double rlc_optimizer_gradient_norm(rlcore_optimizer *optimizer);
+void rlc_optimizer_apply(rlcore_optimizer *optimizer, double gradient_norm, double rate, float tau);
+
+/* Visits the step count and the moments and, if `with_gradients`, the gradients of a half-done update. */
+void rlc_optimizer_visit(rlcore_optimizer *optimizer, bool with_gradients, rlc_visitor *visitor);
+
+#endif

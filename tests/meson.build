@@ -1,0 +1,36 @@
+test_support = static_library('test_support',
+  'support/allocator.c',
+  'support/checks.c',
+  'support/kernel_sets.c',
+  'support/reference.c',
+  c_args: '-DREFERENCE_DIR="@0@"'.format(meson.current_source_dir() / 'reference'),
+  include_directories: [private_include, '.'],
+  dependencies: [cmocka, jansson],
+)
+test_dep = declare_dependency(
+  include_directories: [private_include, '.'],
+  link_with: [test_support, rlcore_static],
+  dependencies: [cmocka, library_dependencies],
+)
+
+# Each folder adds its programs as name: sources. Those in reference_tests form the suite `reference`.
+unit_tests = {}
+reference_tests = {}
+
+subdir('base')
+subdir('tensor')
+subdir('nn')
+subdir('optim')
+subdir('replay')
+subdir('io')
+subdir('algos')
+subdir('envs')
+subdir('train')
+subdir('tools')
+subdir('project')
+
+foreach suite, programs : {'unit': unit_tests, 'reference': reference_tests}
+  foreach name, program_sources : programs
+    test(name, executable('test_' + name, program_sources, dependencies: test_dep), suite: suite, timeout: 300)
+  endforeach
+endforeach

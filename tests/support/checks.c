@@ -1,0 +1,28 @@
+#include "support/checks.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+void fail_at(const char *file, int line, const char *format, ...)
+{
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    print_error("%s\n", message);
+    _fail(file, line);
+    abort();
+}
+
+void check_refused(rlcore_status got, rlcore_status status, const char *words, const char *file, int line)
+{
+    if (got != status) fail_at(file, line, "status %d, not %d (%s)", got, status, got ? rlcore_last_error() : "");
+    if (!strstr(rlcore_last_error(), words)) fail_at(file, line, "\"%s\" lacks \"%s\"", rlcore_last_error(), words);
+}
+
+void check_near(double got, double want, double tolerance, const char *what, const char *file, int line)
+{
+    if (!(fabs(got - want) <= tolerance)) fail_at(file, line, "%s is %.9g, not %.9g +- %g", what, got, want, tolerance);
+}

@@ -1,0 +1,32 @@
+/* CMocka, and the assertions that every test uses. */
+#ifndef TESTS_SUPPORT_CHECKS_H
+#define TESTS_SUPPORT_CHECKS_H
+
+#include <rlcore/rlcore.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+/* Fails the running test. Unlike fail_msg, analysers know that it does not return. */
+__attribute__((format(printf, 3, 4), noreturn)) void fail_at(const char *file, int line, const char *format, ...);
+#define fail_test(...) fail_at(__FILE__, __LINE__, __VA_ARGS__)
+
+#define assert_ok(call) ((call) == RLCORE_OK ? (void)0 : fail_test("%s failed: %s", #call, rlcore_last_error()))
+
+/* The call must fail with `status`, and its message must contain `words`. */
+#define assert_refused(call, status, words) check_refused((call), (status), (words), __FILE__, __LINE__)
+void check_refused(rlcore_status got, rlcore_status status, const char *words, const char *file, int line);
+
+#define assert_near(got, want, tolerance) check_near((got), (want), (tolerance), #got, __FILE__, __LINE__)
+void check_near(double got, double want, double tolerance, const char *what, const char *file, int line);
+
+/* Calls `body` with a context for each kernel set that this CPU runs and, if `with_blas` and the build has OpenBLAS,
+ * once more with OpenBLAS forced on. */
+void for_each_kernel_set(bool with_blas, void (*body)(rlcore_context *context));
+
+#endif
