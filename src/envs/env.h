@@ -1,0 +1,13 @@
+/* What the layers below need from an environment beyond the public functions.
+ * A host's callbacks run in the caller's floating-point mode, so call environments outside rlc_float_enter. */
+#ifndef RLC_ENVS_ENV_H
+#define RLC_ENVS_ENV_H
+
+#include "base/state.h"
+
+/* Visits the time limit, and each copy's random stream, step count and state. It does not hold the observations that
+ * the caller has yet to act on. Load into a handle of the same kind and count; it need not have been reset.
+ * Where RLCORE_ENV_STATE_SIZE is 0, or a load fails, the episodes are lost and the handle needs a reset. */
+void rlc_env_visit(rlcore_env *env, rlc_visitor *visitor);
+
+#endif
