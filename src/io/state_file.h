@@ -1,0 +1,41 @@
+/* Any object that has a visit function, as a safetensors file. docs/files.md gives the format. */
+#ifndef RLC_IO_STATE_FILE_H
+#define RLC_IO_STATE_FILE_H
+
+#include "base/config.h"
+#include "base/state.h"
+
+#define RLC_FORMAT_VERSION 1
+
+/* Saving calls it several times, and it must name the same arrays each time. */
+typedef void rlc_visit_function(void *object, rlc_visitor *visitor);
+
+typedef struct rlc_saved_state {
+    const rlcore_context *context; /* for scratch memory */
+    const char *kind;
+    const char *algorithm;         /* or NULL */
+    const rlcore_config *settings; /* or NULL */
+    const char *const *notes;      /* more metadata: key, value, key, value, NULL; or NULL */
+    rlc_visit_function *visit;
+    void *object;
+} rlc_saved_state;
+
+rlcore_status rlc_state_save(const rlc_saved_state *state, const char *path);
+
+/* By the rules of rlcore_agent_save_memory(). */
+rlcore_status rlc_state_save_memory(const rlc_saved_state *state, void *bytes, int64_t capacity, int64_t *size);
+
+/* To load: open the file, expect its kind, create the object from its settings, then read its state. */
+rlcore_status rlc_file_open(const rlcore_context *context, const char *path, rlcore_file **out);
+
+/* Fails unless rlcore wrote the file, as this kind. */
+rlcore_status rlc_file_expect(const rlcore_file *file, const char *kind);
+
+/* Sets the values that were saved with the file. */
+rlcore_status rlc_file_read_settings(const rlcore_file *file, rlcore_config *config);
+
+/* Fills each array that `visit` names from the one with that name, type and shape. The file may hold others.
+ * A failure leaves the object partly filled. */
+rlcore_status rlc_file_read_state(const rlcore_file *file, rlc_visit_function *visit, void *object);
+
+#endif
