@@ -103,6 +103,11 @@ RLCORE_API rlcore_status rlcore_env_reset(rlcore_env *env, void *observations);
 RLCORE_API rlcore_status rlcore_env_step(rlcore_env *env, const float *actions, float *rewards,
                                          void *final_observations, uint8_t *ends, void *observations);
 
+/** Steps only the copies in `indices` [count], or 0 to count - 1 for NULL. Row i of each array is for indices[i]. */
+RLCORE_API rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, const int32_t *indices,
+                                              const float *actions, float *rewards, void *final_observations,
+                                              uint8_t *ends, void *observations);
+
 /** Reads the state of copy `index` into `state` [RLCORE_ENV_STATE_SIZE]. */
 RLCORE_API rlcore_status rlcore_env_get_state(const rlcore_env *env, int32_t index, double *state);
 
