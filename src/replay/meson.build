@@ -1,0 +1,9 @@
+sources += files(
+  'handles.c',
+  'pool.c',
+  'priorities.c',
+  'replay.c',
+  'returns.c',
+  'rollout.c',
+  'turn.c',
+)

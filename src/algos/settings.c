@@ -1,0 +1,125 @@
+/* The tables that several algorithms share. A setting of one algorithm alone is in that algorithm's file. */
+#include "algos/settings.h"
+
+#include "replay/pool.h"
+#include "replay/returns.h"
+
+const char *const rlc_schedule_names[] = {"linear", "exponential", NULL};
+static const char *const update_units[] = {"steps", "episodes", NULL};
+static const char *const noise_types[] = {"gaussian", "ornstein_uhlenbeck", NULL};
+static const char *const critic_activations[] = {"same", "relu", "leaky_relu", "tanh", "sigmoid", NULL};
+
+const rlc_setting rlc_input_table[] = {
+    RLC_SETTING(rlc_behaviour_settings, frame_stack, RLC_INTEGER, "1", 1, RLC_MAX_FRAME_STACK,
+                "Latest observations that the network sees together"),
+    RLC_SETTING(rlc_behaviour_settings, normalise_observations, RLC_SWITCH, "false", 0, 0,
+                "Standardise float inputs by their running mean and deviation, clipped at 10"),
+    {0},
+};
+
+const rlc_setting rlc_dueling_table[] = {
+    RLC_SETTING(rlc_behaviour_settings, dueling, RLC_SWITCH, "false", 0, 0,
+                "Predict Q as a state value plus each action's advantage"),
+    {0},
+};
+
+const rlc_setting rlc_agent_table[] = {
+    RLC_AGENT_SETTING(slots, RLC_INTEGER, "1", 1, RLC_MAX_SLOTS,
+                      "Episodes that can run at once, here and in each actor"),
+    RLC_AGENT_SETTING(seed, RLC_SEED, "0", 0, 0, "Seed of the weights, the exploration and the batches"),
+    RLC_AGENT_SETTING(gamma, RLC_NUMBER, "0.99", 0, 1, "Discount per step"),
+    RLC_AGENT_SETTING(total_steps, RLC_COUNT, "100000", 1, RLC_MAX_COUNT,
+                      "Horizon of the schedules, in steps summed over slots; learning goes on past it",
+                      .changeable = true),
+    RLC_AGENT_SETTING(learning_rate_end, RLC_NUMBER, "1", 0, 1,
+                      "Share of each learning rate that is left at total_steps", .changeable = true),
+    RLC_AGENT_SETTING(learning_rate_schedule, RLC_CHOICE, "linear", 0, 0, "How the rates fall to that share",
+                      .choices = rlc_schedule_names, .changeable = true),
+    RLC_AGENT_SETTING(normalise_rewards, RLC_SWITCH, "false", 0, 0,
+                      "Divide rewards by the running deviation of the discounted return"),
+    RLC_AGENT_SETTING(reward_scale, RLC_NUMBER, "1", 1e-9, 1e9, "Factor on the rewards that are learned from"),
+    RLC_AGENT_SETTING(reward_clip, RLC_NUMBER, "0", 0, 1e30,
+                      "Largest size of a scaled reward; 0 for no limit, or for 10 with normalise_rewards"),
+    RLC_AGENT_SETTING(chunk_size, RLC_INTEGER, "0", 0, 65536,
+                      "Rows in one piece of an update; 0 chooses 16 to 256 by the networks' size"),
+    RLC_AGENT_SETTING(actors, RLC_INTEGER, "0", 0, RLC_MAX_ACTORS, "Actors that can exist at once"),
+    RLC_AGENT_SETTING(actor_queue, RLC_INTEGER, "256", 2, 1 << 20, "Steps per slot that an actor's queue holds"),
+    {0},
+};
+
+const rlc_setting rlc_off_policy_table[] = {
+    RLC_AGENT_SETTING(batch_size, RLC_INTEGER, "64", 1, RLC_MAX_BATCH, "Transitions in an update"),
+    RLC_AGENT_SETTING(replay_size, RLC_INTEGER, "100000", 1, 1e9, "Transitions that the replay buffer holds"),
+    RLC_AGENT_SETTING(n_step, RLC_INTEGER, "1", 1, RLC_MAX_N_STEP, "Rewards summed in a target before it bootstraps"),
+    RLC_AGENT_SETTING(warmup_steps, RLC_COUNT, "1000", 0, RLC_MAX_COUNT,
+                      "Steps of random play, summed over slots, before learning starts"),
+    RLC_AGENT_SETTING(warmup_episodes, RLC_COUNT, "0", 0, RLC_MAX_COUNT, "Episodes that the warm-up must also last"),
+    RLC_AGENT_SETTING(update_interval, RLC_INTEGER, "1", 1, 1e9,
+                      "Steps or episodes from one burst of updates to the next", .changeable = true),
+    RLC_AGENT_SETTING(update_unit, RLC_CHOICE, "steps", 0, 0, "Unit of update_interval, summed over slots",
+                      .choices = update_units),
+    RLC_AGENT_SETTING(updates_per_interval, RLC_INTEGER, "1", 0, 1e6, "Updates that fall due in each burst",
+                      .changeable = true),
+    RLC_AGENT_SETTING(max_due_updates, RLC_INTEGER, "1000", 1, 1e9,
+                      "Updates that can wait for time, or one burst if that is more; the surplus is dropped",
+                      .changeable = true),
+    RLC_AGENT_SETTING(tau, RLC_NUMBER, "0.005", 0, 1, "Share of the way that a target network moves; 1 copies",
+                      .changeable = true),
+    {0},
+};
+
+const rlc_setting rlc_target_table[] = {
+    RLC_AGENT_SETTING(target_interval, RLC_INTEGER, "1", 1, 1e9, "Updates from one move of the targets to the next",
+                      .changeable = true),
+    {0},
+};
+
+const rlc_setting rlc_noise_table[] = {
+    RLC_AGENT_SETTING(noise, RLC_NUMBER, "0.1", 0, 100,
+                      "Deviation of exploration noise, in halves of an action's range", .changeable = true),
+    RLC_AGENT_SETTING(noise_type, RLC_CHOICE, "gaussian", 0, 0, "Fresh noise at each step, or noise that drifts",
+                      .choices = noise_types),
+    RLC_AGENT_SETTING(noise_theta, RLC_NUMBER, "0.15", 0, 1, "Share of Ornstein-Uhlenbeck noise that fades each step",
+                      .changeable = true),
+    {0},
+};
+
+const rlc_setting rlc_critic_table[] = {
+    RLC_AGENT_SETTING(critic_hidden, RLC_INTEGERS, "", 1, 65536, "Layer widths of a separate critic; empty for hidden"),
+    RLC_AGENT_SETTING(critic_activation, RLC_CHOICE, "same", 0, 0, "Activation of a separate critic",
+                      .choices = critic_activations),
+    {0},
+};
+
+const rlc_setting rlc_critic_rate_table[] = {
+    RLC_AGENT_SETTING(critic_learning_rate, RLC_NUMBER, "0", 0, 10, "Step size of the critic; 0 for learning_rate",
+                      .changeable = true),
+    {0},
+};
+
+const rlc_setting rlc_policy_gradient_table[] = {
+    RLC_AGENT_SETTING(entropy_weight, RLC_NUMBER, "0.01", 0, 1000, "Weight of the entropy bonus", .changeable = true),
+    RLC_AGENT_SETTING(initial_deviation, RLC_NUMBER, "1", 1e-6, 100,
+                      "Deviation that continuous actions start with, in halves of their range"),
+    {0},
+};
+
+const rlc_setting rlc_episodic_table[] = {
+    RLC_AGENT_SETTING(episodes_per_update, RLC_INTEGER, "1", 1, 100000, "Finished episodes in an update"),
+    RLC_AGENT_SETTING(updates_per_round, RLC_INTEGER, "1", 1, 100000,
+                      "Updates whose episodes are all played before the first of them runs"),
+    RLC_AGENT_SETTING(max_episode_steps, RLC_INTEGER, "10000", 1, 1e6,
+                      "Longest episode; it sizes the buffer, and acting past it is an error"),
+    RLC_AGENT_SETTING(normalise_advantages, RLC_SWITCH, "false", 0, 0, "Standardise each update's advantages"),
+    {0},
+};
+
+const rlc_setting rlc_actor_critic_table[] = {
+    RLC_AGENT_SETTING(lambda, RLC_NUMBER, "1", 0, 1, "Decay of the trace: 0 trusts the critic, 1 the rewards"),
+    RLC_AGENT_SETTING(value_weight, RLC_NUMBER, "0.5", 0, 1000, "Weight of the value loss", .changeable = true),
+    RLC_AGENT_SETTING(shared_network, RLC_SWITCH, "false", 0, 0,
+                      "Put the value head on the policy's network, as an LSTM always does"),
+    RLC_AGENT_SETTING(unroll_length, RLC_INTEGER, "20", 1, 4096,
+                      "Most steps in an unroll; PPO cuts its steps into unrolls only for an LSTM"),
+    {0},
+};

@@ -1,0 +1,39 @@
+/* Returns and advantages as pure functions of arrays. The public forms check their input and call these. */
+#ifndef RLC_REPLAY_RETURNS_H
+#define RLC_REPLAY_RETURNS_H
+
+#include "base/maths.h"
+
+#include <stdbool.h>
+
+#define RLC_MAX_N_STEP 1000
+
+/* Consecutive steps; see "Returns" in the public header. NULL `next_values` are zeros. */
+typedef struct rlc_steps {
+    int32_t count;
+    const float *rewards;
+    const uint8_t *ends;
+    const float *values, *next_values;
+} rlc_steps;
+
+typedef struct rlc_vtrace_options {
+    float gamma, lambda, clip_rho, clip_pg_rho;
+    bool unclipped;
+} rlc_vtrace_options;
+
+void rlc_discounted_returns(const rlc_steps *steps, float gamma, float *returns);
+void rlc_gae(const rlc_steps *steps, float gamma, float lambda, float *advantages);
+void rlc_vtrace(const rlc_steps *steps, const float *ratios, const rlc_vtrace_options *options, float *targets,
+                float *advantages);
+
+/* Buffers keep rewards as they came, and shape them when they are learned from. */
+typedef struct rlc_reward_shaping {
+    float scale, limit;
+} rlc_reward_shaping;
+
+static inline float rlc_shape_reward(rlc_reward_shaping shaping, float reward)
+{
+    return rlc_clamp(shaping.scale * reward, -shaping.limit, shaping.limit);
+}
+
+#endif
