@@ -1,0 +1,15 @@
+sources += files(
+  'acrobot.c',
+  'bsuite_cartpole.c',
+  'builtin.c',
+  'canvas.c',
+  'cart.c',
+  'cartpole.c',
+  'catch.c',
+  'env.c',
+  'episodes.c',
+  'hill.c',
+  'mountain_car.c',
+  'mountain_car_continuous.c',
+  'pendulum.c',
+)

@@ -1,0 +1,47 @@
+/* The environment handle. A built-in environment is a table of callbacks like any other. */
+#ifndef RLC_ENVS_HANDLE_H
+#define RLC_ENVS_HANDLE_H
+
+#include "base/config.h"
+#include "base/float_mode.h"
+#include "base/spaces.h"
+#include "envs/task.h"
+
+/* The instance of a built-in environment's callbacks. */
+typedef struct rlc_task_instance {
+    const rlc_task *task;
+    double state[RLC_MAX_TASK_STATE];
+} rlc_task_instance;
+
+struct rlcore_env {
+    const rlcore_context *context;
+    rlcore_env_callbacks calls; /* without its text */
+    const rlc_task *task;       /* NULL unless built in */
+    char name[RLC_SETTING_TEXT_CAPACITY];
+    rlcore_config *space_config;
+    rlc_spaces spaces;
+    int32_t count, time_limit;
+    int32_t created; /* instances that the host has made */
+    bool running;    /* whether every copy is in an episode */
+
+    /* [count] */
+    void **instances;
+    rlc_task_instance *task_instances;
+    rlc_random *streams;
+    int32_t *steps;
+
+    double *states;  /* [count, state size], for visiting */
+    char *spare_row; /* an observation that nobody asked for */
+};
+
+rlcore_status rlc_task_find(const char *name, const rlc_task **task);
+
+/* Leaves out create and destroy: the handle holds the instances itself. */
+rlcore_env_callbacks rlc_task_callbacks(const rlc_task *task);
+
+rlcore_status rlc_task_check_state(const rlc_task *task, const double *state);
+
+/* Turns a callback's result into a status. */
+rlcore_status rlc_env_callback_failed(const rlcore_env *env, const char *callback, int32_t index, int32_t result);
+
+#endif
