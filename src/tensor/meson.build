@@ -1,0 +1,35 @@
+sources += files(
+  'arena.c',
+  'kernels/choose.c',
+  'products.c',
+)
+
+# Compiled once for each kernel set.
+kernel_sources = files(
+  'kernels/elementwise.c',
+  'kernels/image.c',
+  'kernels/optimizer.c',
+  'kernels/product.c',
+  'kernels/rows.c',
+)
+
+subdir('layers')
+
+set_flags = {'portable': []}
+if host_machine.cpu_family() in ['x86', 'x86_64']
+  set_flags = {
+    'unfused': ['-DRLC_SET_UNFUSED'],
+    'portable': ['-mfma'],
+    'avx2': ['-DRLC_SET_AVX2', '-mavx2', '-mfma'],
+    'avx512': ['-DRLC_SET_AVX512', '-mavx512f', '-mavx512dq', '-mfma'],
+  }
+endif
+foreach name, flags : set_flags
+  kernel_sets += static_library('kernels_' + name, kernel_sources,
+    c_args: flags,
+    include_directories: private_include,
+    implicit_include_directories: false,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+endforeach

@@ -21,7 +21,9 @@ struct rlcore_tensor {
     float *gradient; /* in the layout of `data` */
     int32_t rows, columns, stride;
     bool needs_gradient;
-    bool has_gradient; /* whether `gradient` has been written: the first write overwrites, later ones add */
+    bool has_gradient;       /* whether `gradient` has been written: the first write overwrites, later ones add */
+    const rlcore_tape *tape; /* its owner; NULL for a parameter */
+    bool standalone;         /* made by rlcore_tensor_create() */
 };
 
 /* Wide rows are padded to whole vectors and kept off multiples of 512 bytes, which would crowd a few cache sets. */

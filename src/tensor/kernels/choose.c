@@ -1,0 +1,84 @@
+/* Picks a kernel set. This file is compiled for the baseline CPU. */
+#include "base/context.h"
+#include "base/text.h"
+#include "tensor/kernels/kernels.h"
+
+#include <stdlib.h>
+
+#define KERNELS_OF(set)                                                                           \
+    {                                                                                             \
+#set, &rlc_product_kernels_##set, &rlc_elementwise_kernels_##set, &rlc_row_kernels_##set, \
+            &rlc_optimizer_kernels_##set, &rlc_image_kernels_##set                                \
+    }
+
+typedef struct candidate {
+    rlc_kernels kernels;
+    bool (*runs)(void);
+} candidate;
+
+static bool always(void)
+{
+    return true;
+}
+
+#if defined(__x86_64__) || defined(__i386__)
+static bool has_fma(void)
+{
+    /* A host's static constructor can run before the compiler's own has read the CPU's features. */
+    __builtin_cpu_init();
+    return __builtin_cpu_supports("avx") && __builtin_cpu_supports("fma");
+}
+
+static bool has_avx2(void)
+{
+    return has_fma() && __builtin_cpu_supports("avx2");
+}
+
+static bool has_avx512(void)
+{
+    return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+}
+
+/* Fastest first. The last runs everywhere. */
+static const candidate candidates[] = {
+    {KERNELS_OF(avx512), has_avx512},
+    {KERNELS_OF(avx2), has_avx2},
+    {KERNELS_OF(portable), has_fma},
+    {KERNELS_OF(unfused), always},
+};
+#else
+static const candidate candidates[] = {{KERNELS_OF(portable), always}};
+#endif
+
+static const char *candidate_name(const void *list, int32_t index)
+{
+    return index < RLC_COUNT_OF(candidates) ? ((const candidate *)list)[index].kernels.name : NULL;
+}
+
+rlcore_status rlc_kernels_choose(const rlcore_context *context, const rlc_kernels **out)
+{
+    const char *name = rlc_context_or_default(context)->kernels, *origin = "kernel set";
+    if (!*name) {
+        name = getenv("RLCORE_KERNELS");
+        origin = "kernel set in RLCORE_KERNELS";
+    }
+    const candidate *fastest = candidates;
+    while (!fastest->runs()) fastest++;
+    int32_t index = (int32_t)(fastest - candidates);
+    if (name && *name && !rlc_same_name(name, "auto"))
+        RLC_TRY(rlc_find_name(origin, name, candidate_name, candidates, &index));
+    if (!candidates[index].runs())
+        return rlc_fail(RLCORE_ERROR_ARGUMENT, "the %s is \"%s\", which this CPU cannot run; its fastest is \"%s\"",
+                        origin, name, fastest->kernels.name);
+    *out = &candidates[index].kernels;
+    return RLCORE_OK;
+}
+
+rlcore_status rlcore_context_kernels(const rlcore_context *context, const char **name)
+{
+    RLC_CLEAR_OUT(name);
+    const rlc_kernels *kernels;
+    RLC_TRY(rlc_kernels_choose(context, &kernels));
+    *name = kernels->name;
+    return RLCORE_OK;
+}

@@ -1,0 +1,21 @@
+/* A kernel set: all the code that depends on the CPU. Kernels take pointers and sizes, and cannot fail. */
+#ifndef RLC_TENSOR_KERNELS_KERNELS_H
+#define RLC_TENSOR_KERNELS_KERNELS_H
+
+#include "tensor/kernels/elementwise.h"
+#include "tensor/kernels/image.h"
+#include "tensor/kernels/optimizer.h"
+#include "tensor/kernels/product.h"
+#include "tensor/kernels/rows.h"
+#include "tensor/tape.h"
+
+struct rlc_kernels {
+    const char *name;
+    const rlc_product_kernels *product;
+    const rlc_elementwise_kernels *elementwise;
+    const rlc_row_kernels *rows;
+    const rlc_optimizer_kernels *optimizer;
+    const rlc_image_kernels *image;
+};
+
+#endif

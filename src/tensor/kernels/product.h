@@ -1,0 +1,37 @@
+/* Matrix products. */
+#ifndef RLC_TENSOR_KERNELS_PRODUCT_H
+#define RLC_TENSOR_KERNELS_PRODUCT_H
+
+#include "tensor/kernels/sets.h"
+
+/* C = rectify(start + A B), where A is [rows, depth] and B is [depth, columns].
+ *
+ * Whole vectors are read from the rows of every matrix, but what lies past a row's end never reaches the result, and
+ * nothing is written there. A row of C depends only on the same row of A and of `start`. */
+typedef struct rlc_product {
+    int32_t rows, columns, depth;
+    const float *a; /* A[i][k] is a[i * a_row + k * a_depth] */
+    int64_t a_row, a_depth;
+    const float *b; /* B[k][j] is b[k * b_stride + j] or, if `b_transposed`, b[j * b_stride + k] */
+    int64_t b_stride;
+    const float *start; /* NULL for zeros, a bias with a stride of 0, or C itself to add to it */
+    int64_t start_stride;
+    float *c;
+    int64_t c_stride;
+    bool b_transposed; /* needs an `a_depth` of 1 */
+    bool rectify;      /* multiplies negative results by `slope` */
+    float slope;
+} rlc_product;
+
+typedef struct rlc_product_kernels {
+    /* Each output is one chain of FMAs in order of depth, except that a transposed B of up to RLC_NARROW columns is
+     * summed lane by lane, then across the lanes. */
+    void (*gemm)(const rlc_product *product);
+    /* Copies [rows, columns] to [columns, rows]. Writes no padding. */
+    void (*transpose)(int32_t rows, int32_t columns, const float *from, int64_t from_stride, float *to,
+                      int64_t to_stride);
+} rlc_product_kernels;
+
+RLC_DECLARE_IN_SETS(rlc_product_kernels, rlc_product_kernels);
+
+#endif

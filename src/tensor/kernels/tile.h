@@ -1,0 +1,79 @@
+/* The register tile of a product: `rows` x `vectors` running sums. Both must be constants where these are inlined,
+ * and their product at most TILE_SUMS. A tile is started, accumulated over any number of runs of depth, and finished.
+ */
+#ifndef RLC_TENSOR_KERNELS_TILE_H
+#define RLC_TENSOR_KERNELS_TILE_H
+
+#include "tensor/kernels/vec.h"
+
+#define TILE_SUMS (TILE_ROWS * TILE_VECTORS)
+#define TILE_COLUMNS (TILE_VECTORS * RLC_LANES)
+
+/* Starts from zero if `start` is NULL. A stride of 0 repeats one row. */
+RLC_INLINE void tile_start(vec *sums, int64_t rows, int64_t vectors, const float *start, int64_t stride)
+{
+    if (start) {
+        RLC_UNROLL
+        for (int64_t i = 0; i < rows; i++) {
+            RLC_UNROLL
+            for (int64_t j = 0; j < vectors; j++) sums[i * vectors + j] = vec_load(start + i * stride + j * RLC_LANES);
+        }
+    } else {
+        RLC_UNROLL
+        for (int64_t i = 0; i < rows; i++) {
+            RLC_UNROLL
+            for (int64_t j = 0; j < vectors; j++) sums[i * vectors + j] = vec_zero();
+        }
+    }
+}
+
+/* Row i gains a[i][k * a_depth] times row k of B, for each k below `depth`. */
+RLC_INLINE void tile_accumulate(vec *sums, int64_t rows, int64_t vectors, const float *const *a, int64_t a_depth,
+                                const float *b, int64_t b_stride, int64_t depth)
+{
+    for (int64_t k = 0, at = 0; k < depth; k++, at += a_depth, b += b_stride) {
+        vec b_row[TILE_WIDE_VECTORS];
+        RLC_UNROLL
+        for (int64_t j = 0; j < vectors; j++) b_row[j] = vec_load(b + j * RLC_LANES);
+        RLC_UNROLL
+        for (int64_t i = 0; i < rows; i++) {
+            const vec factor = vec_set(a[i][at]);
+            RLC_UNROLL
+            for (int64_t j = 0; j < vectors; j++)
+                sums[i * vectors + j] = vec_fma(factor, b_row[j], sums[i * vectors + j]);
+        }
+    }
+}
+
+/* Multiplies negative sums by `slope`. */
+RLC_INLINE void tile_rectify(vec *sums, int64_t rows, int64_t vectors, float slope)
+{
+    if (slope == 0) {
+        RLC_UNROLL
+        for (int64_t i = 0; i < rows; i++) {
+            RLC_UNROLL
+            for (int64_t j = 0; j < vectors; j++) sums[i * vectors + j] = vec_relu(sums[i * vectors + j]);
+        }
+    } else {
+        RLC_UNROLL
+        for (int64_t i = 0; i < rows; i++) {
+            RLC_UNROLL
+            for (int64_t j = 0; j < vectors; j++)
+                sums[i * vectors + j] = vec_leak(sums[i * vectors + j], sums[i * vectors + j], vec_set(slope));
+        }
+    }
+}
+
+/* Stores the tile's part of rows that have `columns` floats left. Only the last vector may be partial. */
+RLC_INLINE void tile_store(const vec *sums, int64_t rows, int64_t vectors, float *c, int64_t stride, int64_t columns)
+{
+    const int64_t last = (vectors - 1) * RLC_LANES;
+    RLC_UNROLL
+    for (int64_t i = 0; i < rows; i++) {
+        RLC_UNROLL
+        for (int64_t j = 0; j < vectors - 1; j++) vec_store(c + i * stride + j * RLC_LANES, sums[i * vectors + j]);
+        vec_store_up_to(c + i * stride + last, sums[i * vectors + vectors - 1], columns - last);
+    }
+}
+
+#endif

@@ -1,0 +1,109 @@
+/* How an op is written. It describes itself, checks its inputs, asks for its output and, on a live tape, computes:
+ *
+ *     const rlc_op op = {.name = "scale", .backward = scale_backward, .count = 1, .inputs = {x}};
+ *     if (!rlc_op_accepts(tape, &op)) return NULL;
+ *     rlcore_tensor *y = rlc_op_output(tape, &op, x->rows, x->columns, &factor, sizeof factor);
+ *     if (rlc_tape_live(tape)) ...compute y between rlc_float_enter() and rlc_float_leave()...
+ *     return y;
+ *
+ * Whatever the backward pass needs is taken from the tape here, so that the pass cannot fail and a dry run need not
+ * call it. */
+#ifndef RLC_TENSOR_OP_H
+#define RLC_TENSOR_OP_H
+
+#include "base/float_mode.h"
+#include "tensor/arena.h"
+#include "tensor/kernels/kernels.h"
+
+#define RLC_MAX_OP_INPUTS 6
+
+/* The limits of a tensor's shape. */
+#define RLC_MAX_TENSOR_SIDE (1 << 28)
+#define RLC_MAX_TENSOR_FLOATS INT32_MAX
+
+typedef struct rlc_node rlc_node;
+
+/* Passes the output's gradient to the inputs that want one. It runs in our floating-point mode, at most once, and only
+ * if the output has a gradient, which it may overwrite. */
+typedef void rlc_backward(const rlcore_tape *tape, const rlc_node *node);
+
+typedef struct rlc_op {
+    const char *name;       /* for messages */
+    rlc_backward *backward; /* NULL if the output has no gradient */
+    int32_t count;
+    bool writes_padding; /* whether `backward` does; the tape then zeroes that of parameters' gradients again */
+    rlcore_tensor *inputs[RLC_MAX_OP_INPUTS];
+} rlc_op;
+
+/* A recorded op. */
+struct rlc_node {
+    rlc_op op;
+    bool wanted[RLC_MAX_OP_INPUTS]; /* which inputs needed a gradient when the op ran */
+    rlcore_tensor *output;
+    const void *saved;
+    const rlc_node *previous;
+};
+
+struct rlcore_tape {
+    const rlcore_context *context;
+    const rlc_kernels *kernels;
+    rlc_arena arena;
+    const rlc_node *last;
+    rlc_blas_use blas;
+    bool spent; /* whether the backward pass has run on this recording */
+    rlcore_status status;
+    char message[RLC_MESSAGE_CAPACITY];
+};
+
+/* Whether the op should go on. If an input is NULL or another tape's, the tape fails. `tape` may be NULL. */
+bool rlc_op_accepts(rlcore_tape *tape, const rlc_op *op);
+
+/* Fails the tape with this thread's message, after the op's name: rlc_op_fail(tape, name, rlc_fail(...)). Gives NULL.
+ */
+rlcore_tensor *rlc_op_fail(rlcore_tape *tape, const char *name, rlcore_status status);
+
+/* Fails the tape unless `x` has this shape. `what` names it in the message. */
+bool rlc_op_check_shape(rlcore_tape *tape, const char *name, const char *what, const rlcore_tensor *x, int32_t rows,
+                        int32_t columns);
+
+/* The op's output, or NULL on failure. If any input needs a gradient so does the output, and the op is recorded with a
+ * copy of the `size` bytes at `saved`. */
+rlcore_tensor *rlc_op_output(rlcore_tape *tape, const rlc_op *op, int32_t rows, int32_t columns, const void *saved,
+                             size_t size);
+
+/* Aligned memory until the next reset, with RLC_LANES readable floats after it. NULL on a dry or failed tape. */
+void *rlc_tape_scratch(rlcore_tape *tape, int64_t bytes);
+
+/* Call once before each write to x's gradient. Tells whether to add to it, or else to overwrite all of it. */
+static inline bool rlc_gradient_adds(rlcore_tensor *x)
+{
+    const bool adds = x->has_gradient;
+    x->has_gradient = true;
+    return adds;
+}
+
+/* For a backward pass that can only add: x's gradient, zeroed if this is its first write. */
+float *rlc_gradient_to_add_to(rlcore_tensor *x);
+
+/* Every product goes through here, to the kernels or to OpenBLAS. */
+void rlc_multiply(const rlcore_tape *tape, const rlc_product *product);
+
+static inline rlc_matrix rlc_values_of(const rlcore_tensor *x)
+{
+    return (rlc_matrix){x->data, x->rows, x->columns, x->stride};
+}
+
+static inline rlc_matrix rlc_gradient_of(const rlcore_tensor *x)
+{
+    return (rlc_matrix){x->gradient, x->rows, x->columns, x->stride};
+}
+
+/* Applies an activation to y in place, and takes y's gradient back through it in place. */
+void rlc_activate_in_place(const rlcore_tape *tape, rlcore_tensor *y, rlc_activation activation, float slope);
+void rlc_activation_backward(const rlcore_tape *tape, rlcore_tensor *y, rlc_activation activation, float slope);
+
+/* Any function of one element as an op. */
+rlcore_tensor *rlc_op_elementwise(rlcore_tape *tape, const char *name, rlc_function function, rlcore_tensor *a, float p,
+                                  float q);
+
+#endif
