@@ -1,7 +1,15 @@
 sources += files(
   'arena.c',
   'kernels/choose.c',
+  'ops/arrange.c',
+  'ops/dense.c',
+  'ops/elementwise.c',
+  'ops/layer_norm.c',
+  'ops/probability.c',
+  'ops/reduce.c',
   'products.c',
+  'tape.c',
+  'tensor.c',
 )
 
 # Compiled once for each kernel set.

@@ -3,7 +3,7 @@
  *     const rlc_op op = {.name = "scale", .backward = scale_backward, .count = 1, .inputs = {x}};
  *     if (!rlc_op_accepts(tape, &op)) return NULL;
  *     rlcore_tensor *y = rlc_op_output(tape, &op, x->rows, x->columns, &factor, sizeof factor);
- *     if (rlc_tape_live(tape)) ...compute y between rlc_float_enter() and rlc_float_leave()...
+ *     if (y && y->data) ...compute y between rlc_float_enter() and rlc_float_leave()...
  *     return y;
  *
  * Whatever the backward pass needs is taken from the tape here, so that the pass cannot fail and a dry run need not
@@ -16,10 +16,6 @@
 #include "tensor/kernels/kernels.h"
 
 #define RLC_MAX_OP_INPUTS 6
-
-/* The limits of a tensor's shape. */
-#define RLC_MAX_TENSOR_SIDE (1 << 28)
-#define RLC_MAX_TENSOR_FLOATS INT32_MAX
 
 typedef struct rlc_node rlc_node;
 
@@ -66,6 +62,10 @@ rlcore_tensor *rlc_op_fail(rlcore_tape *tape, const char *name, rlcore_status st
 bool rlc_op_check_shape(rlcore_tape *tape, const char *name, const char *what, const rlcore_tensor *x, int32_t rows,
                         int32_t columns);
 
+/* Fails the tape, if there is one, unless `value` is in range. */
+void rlc_op_check_constant(rlcore_tape *tape, const char *name, const char *what, double value, double low,
+                           double high);
+
 /* The op's output, or NULL on failure. If any input needs a gradient so does the output, and the op is recorded with a
  * copy of the `size` bytes at `saved`. */
 rlcore_tensor *rlc_op_output(rlcore_tape *tape, const rlc_op *op, int32_t rows, int32_t columns, const void *saved,
@@ -105,5 +105,12 @@ void rlc_activation_backward(const rlcore_tape *tape, rlcore_tensor *y, rlc_acti
 /* Any function of one element as an op. */
 rlcore_tensor *rlc_op_elementwise(rlcore_tape *tape, const char *name, rlc_function function, rlcore_tensor *a, float p,
                                   float q);
+
+/* `x` with its one row, one column or both repeated to fill the shape; `x` itself if it has that shape. */
+rlcore_tensor *rlc_op_repeat(rlcore_tape *tape, const char *name, const char *what, rlcore_tensor *x, int32_t rows,
+                             int32_t columns);
+
+/* [rows, 1], without a gradient: each row's maximum or, `as_column`, where it first occurs. */
+rlcore_tensor *rlc_op_row_maximum(rlcore_tape *tape, const char *name, rlcore_tensor *x, bool as_column);
 
 #endif

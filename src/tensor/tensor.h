@@ -44,6 +44,22 @@ static inline float *rlc_tensor_row(const rlcore_tensor *tensor, int32_t row)
     return tensor->data + (int64_t)row * tensor->stride;
 }
 
+/* The limits of a tensor's shape. */
+#define RLC_MAX_TENSOR_SIDE (1 << 28)
+#define RLC_MAX_TENSOR_FLOATS INT32_MAX
+
+static inline bool rlc_shape_fits(int32_t rows, int32_t columns)
+{
+    return rows > 0 && columns > 0 && rows <= RLC_MAX_TENSOR_SIDE && columns <= RLC_MAX_TENSOR_SIDE &&
+           (int64_t)rows * columns <= RLC_MAX_TENSOR_FLOATS;
+}
+
+/* Fails, saying why a shape does not fit. */
+rlcore_status rlc_refuse_shape(int32_t rows, int32_t columns);
+
+/* Copies `rows` rows of `columns` floats. The arrays need no alignment, and nothing past a row's end is touched. */
+void rlc_copy_rows(int32_t rows, int32_t columns, const float *from, int64_t from_stride, float *to, int64_t to_stride);
+
 /* What an optimizer moves: trainable tensors whose values and gradients lie back to back in two flat arrays. */
 typedef struct rlc_parameters {
     float *values, *gradients; /* `gradients` is NULL for a copy that is never trained */

@@ -1,0 +1,1 @@
+reference_tests += {'ops_reference': files('ops_reference.c')}
