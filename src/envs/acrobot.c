@@ -75,10 +75,10 @@ static void draw(const double *state, const rlc_canvas *canvas)
     const rlc_point elbow = rlc_point_towards(shoulder, RLC_PI - state[SHOULDER], link);
     const rlc_point hand = rlc_point_towards(elbow, RLC_PI - state[SHOULDER] - state[ELBOW], link);
     rlc_draw_background(canvas, RLC_PAPER);
+    rlc_draw_ring(canvas, shoulder, link, RLC_FAINT);
     const rlc_point bar = rlc_point_towards(shoulder, 0, link);
     rlc_draw_box(canvas, rlc_point_towards(bar, 0, link), 2 * RLC_CANVAS_WIDTH, 2 * link, 0, RLC_GRASS);
     rlc_draw_box(canvas, bar, 2 * RLC_CANVAS_WIDTH, 2, 0, RLC_GREEN);
-    rlc_draw_ring(canvas, shoulder, link, RLC_FAINT);
     rlc_draw_rod(canvas, shoulder, elbow, 7, RLC_BLUE);
     rlc_draw_rod(canvas, elbow, hand, 7, RLC_ORANGE);
     rlc_draw_hub(canvas, shoulder, 10);
