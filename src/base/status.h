@@ -4,6 +4,8 @@
 
 #include <rlcore/rlcore.h>
 
+#include <stddef.h>
+
 #define RLC_MESSAGE_CAPACITY 640
 
 /* Sets this thread's message. An argument may be rlcore_last_error(), to add context to it. */
