@@ -34,6 +34,9 @@ rlcore_status rlc_file_expect(const rlcore_file *file, const char *kind);
 /* Sets the values that were saved with the file. */
 rlcore_status rlc_file_read_settings(const rlcore_file *file, rlcore_config *config);
 
+/* Turns a refusal of those settings, by whatever is made from them, into a refusal of the file. */
+rlcore_status rlc_file_blame(const rlcore_file *file, rlcore_status status);
+
 /* Fills each array that `visit` names from the one with that name, type and shape. The file may hold others.
  * A failure leaves the object partly filled. */
 rlcore_status rlc_file_read_state(const rlcore_file *file, rlc_visit_function *visit, void *object);

@@ -61,7 +61,7 @@ RLCORE_API const char *rlcore_file_metadata_key(const rlcore_file *file, int32_t
  *  version), `kind` ("checkpoint" or "policy"), `algorithm`, `settings` (as JSON) and `checksum`. */
 RLCORE_API const char *rlcore_file_metadata(const rlcore_file *file, const char *key);
 
-/** The name of array number `index`, in the order of their bytes, or NULL past the last. */
+/** The name of array number `index`, in the order of their names, or NULL past the last. */
 RLCORE_API const char *rlcore_file_array_name(const rlcore_file *file, int32_t index);
 
 /** Describes an array.

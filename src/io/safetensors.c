@@ -1,0 +1,98 @@
+#include "io/safetensors.h"
+
+#include "base/maths.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static float from_f32(const void *element)
+{
+    float value;
+    memcpy(&value, element, sizeof value);
+    return value;
+}
+
+static float from_f64(const void *element)
+{
+    double value;
+    memcpy(&value, element, sizeof value);
+    return (float)value;
+}
+
+static float from_bf16(const void *element)
+{
+    uint16_t halves[2] = {0};
+    memcpy(&halves[1], element, sizeof halves[1]);
+    return from_f32(halves);
+}
+
+static float from_f16(const void *element)
+{
+    uint16_t half;
+    memcpy(&half, element, sizeof half);
+    const uint32_t exponent = half >> 10 & 31U, fraction = half & 1023U;
+    const uint32_t bits = (exponent == 31 ? 255 : exponent + 127 - 15) << 23 | fraction << 13;
+    const float size = exponent ? from_f32(&bits) : (float)fraction * 0x1p-24F;
+    return half >> 15 ? -size : size;
+}
+
+static const rlc_file_type types[] = {
+    [RLC_U8] = {"U8", 1, NULL},
+    [RLC_I32] = {"I32", 4, NULL},
+    [RLC_I64] = {"I64", 8, NULL},
+    [RLC_U64] = {"U64", 8, NULL},
+    [RLC_F32] = {"F32", 4, from_f32},
+    [RLC_F64] = {"F64", 8, from_f64},
+    {"F16", 2, from_f16},
+    {"BF16", 2, from_bf16},
+    {"BOOL", 1, NULL},
+    {"I8", 1, NULL},
+    {"I16", 2, NULL},
+    {"U16", 2, NULL},
+    {"U32", 4, NULL},
+    {"C64", 8, NULL},
+    {"F8_E4M3", 1, NULL},
+    {"F8_E5M2", 1, NULL},
+    {"F8_E8M0", 1, NULL},
+};
+
+const rlc_file_type *rlc_file_type_of(rlc_dtype type)
+{
+    return &types[type];
+}
+
+const rlc_file_type *rlc_file_type_named(const char *name)
+{
+    for (int32_t i = 0; i < RLC_COUNT_OF(types); i++)
+        if (!strcmp(name, types[i].name)) return &types[i];
+    return NULL;
+}
+
+static rlc_xxh64 hash_of_pair(const char *first, const char *second)
+{
+    rlc_xxh64 hash = rlc_xxh64_start();
+    rlc_xxh64_add(&hash, first, strlen(first) + 1);
+    rlc_xxh64_add(&hash, second, strlen(second) + 1);
+    return hash;
+}
+
+rlc_xxh64 rlc_entry_hash_start(const rlc_file_entry *entry)
+{
+    rlc_xxh64 hash = hash_of_pair(entry->name, entry->type->name);
+    rlc_xxh64_add(&hash, entry->shape, (size_t)entry->rank * sizeof *entry->shape);
+    return hash;
+}
+
+rlc_short_text rlc_checksum_text(uint64_t arrays_sum, json_t *metadata)
+{
+    uint64_t sum = arrays_sum;
+    for (void *at = json_object_iter(metadata); at; at = json_object_iter_next(metadata, at)) {
+        if (!strcmp(json_object_iter_key(at), RLC_CHECKSUM_KEY)) continue;
+        const rlc_xxh64 hash = hash_of_pair(json_object_iter_key(at), json_string_value(json_object_iter_value(at)));
+        sum += rlc_xxh64_finish(&hash);
+    }
+    rlc_short_text result;
+    (void)snprintf(result.text, sizeof result.text, "%016" PRIx64, sum);
+    return result;
+}

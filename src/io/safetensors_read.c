@@ -1,0 +1,160 @@
+/* Reads metadata and arrays out of an open file. */
+#include "io/safetensors.h"
+
+#include "base/float_mode.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *rlcore_file_metadata_key(const rlcore_file *file, int32_t index)
+{
+    if (!file || index < 0) return NULL;
+    void *at = json_object_iter(file->metadata);
+    for (; at && index; index--) at = json_object_iter_next(file->metadata, at);
+    return json_object_iter_key(at);
+}
+
+const char *rlcore_file_metadata(const rlcore_file *file, const char *key)
+{
+    return file && key ? json_string_value(json_object_get(file->metadata, key)) : NULL;
+}
+
+const char *rlcore_file_array_name(const rlcore_file *file, int32_t index)
+{
+    return file && index >= 0 && index < file->count ? file->entries[index].name : NULL;
+}
+
+static rlcore_status find(const rlcore_file *file, const char *name, rlcore_status failure, const rlc_file_entry **out)
+{
+    RLC_REQUIRE(file);
+    RLC_REQUIRE(name);
+    *out = rlc_file_find(file, name);
+    if (*out) return RLCORE_OK;
+    rlc_set_message("%s has no array \"%.160s\"", file->label, name);
+    return failure;
+}
+
+rlcore_status rlcore_file_array_shape(const rlcore_file *file, const char *name, const char **type, int32_t *rank,
+                                      int64_t *shape)
+{
+    RLC_REQUIRE(type);
+    RLC_REQUIRE(rank);
+    RLC_REQUIRE(shape);
+    const rlc_file_entry *entry = NULL;
+    RLC_TRY(find(file, name, RLCORE_ERROR_ARGUMENT, &entry));
+    *type = entry->type->name;
+    *rank = entry->rank;
+    memcpy(shape, entry->shape, (size_t)entry->rank * sizeof *shape);
+    return RLCORE_OK;
+}
+
+static rlcore_status read_chunk(const rlcore_file *file, const rlc_file_entry *entry, int64_t first, int64_t count)
+{
+    const int32_t size = entry->type->size;
+    return rlc_file_read_bytes(file, file->data_start + entry->begin + first * size, file->chunk, count * size);
+}
+
+rlcore_status rlcore_file_read(const rlcore_file *file, const char *name, int64_t count, float *values)
+{
+    const rlc_file_entry *entry = NULL;
+    RLC_TRY(find(file, name, RLCORE_ERROR_ARGUMENT, &entry));
+    RLC_REQUIRE(values);
+    const rlc_file_type *type = entry->type;
+    if (!type->to_float)
+        return rlc_fail(RLCORE_ERROR_ARGUMENT, "\"%.160s\" has the type %s, but must be F16, BF16, F32 or F64", name,
+                        type->name);
+    const int64_t total = (entry->end - entry->begin) / type->size;
+    if (count != total)
+        return rlc_fail(RLCORE_ERROR_ARGUMENT, "count is %" PRId64 ", but \"%.160s\" has %" PRId64 " values", count,
+                        name, total);
+
+    for (int64_t first = 0, length; first < total; first += length) {
+        length = rlc_chunk_length(total - first, type->size);
+        RLC_TRY(read_chunk(file, entry, first, length));
+        const rlc_float_mode host_mode = rlc_float_enter();
+        for (int64_t i = 0; i < length; i++) values[first + i] = type->to_float(file->chunk + i * type->size);
+        rlc_float_leave(host_mode);
+    }
+    return RLCORE_OK;
+}
+
+typedef struct shape_text {
+    char text[96];
+} shape_text;
+
+static shape_text spelled(int32_t rank, const int64_t *shape)
+{
+    shape_text result = {""};
+    rlc_text text = {result.text, sizeof result.text, 0};
+    for (int32_t axis = 0; axis < rank; axis++) rlc_text_append(&text, "%s%" PRId64, axis ? ", " : "", shape[axis]);
+    return result;
+}
+
+rlcore_status rlc_file_check_shape(const rlcore_file *file, const rlc_file_entry *entry, const rlc_array *array,
+                                   rlcore_status failure)
+{
+    if (entry->rank == array->rank && !memcmp(entry->shape, array->shape, (size_t)array->rank * sizeof *array->shape))
+        return RLCORE_OK;
+    return rlc_fail(failure, "%s gives \"%.160s\" the shape [%s], but [%s] is needed", file->label, entry->name,
+                    spelled(entry->rank, entry->shape).text, spelled(array->rank, array->shape).text);
+}
+
+rlcore_status rlc_file_expect(const rlcore_file *file, const char *kind)
+{
+    if (!rlcore_file_metadata(file, RLC_VERSION_KEY))
+        return rlc_fail(RLCORE_ERROR_FORMAT,
+                        "%s is a safetensors file that rlcore did not write; rlcore_policy_import reads such weights",
+                        file->label);
+    const char *found = rlcore_file_metadata(file, "kind");
+    if (found && !strcmp(found, kind)) return RLCORE_OK;
+    return rlc_fail(RLCORE_ERROR_FORMAT, "%s is of the kind \"%.40s\", but a %s is needed", file->label,
+                    found ? found : "", kind);
+}
+
+rlcore_status rlc_file_read_settings(const rlcore_file *file, rlcore_config *config)
+{
+    const char *settings = rlcore_file_metadata(file, "settings");
+    if (!settings) return rlc_fail(RLCORE_ERROR_FORMAT, "%s has no settings", file->label);
+    return rlc_file_blame(file, rlcore_config_set_json(config, settings));
+}
+
+rlcore_status rlc_file_blame(const rlcore_file *file, rlcore_status status)
+{
+    if (status != RLCORE_ERROR_ARGUMENT && status != RLCORE_ERROR_FORMAT) return status;
+    return rlc_fail(RLCORE_ERROR_FORMAT, "%s has settings that rlcore %s cannot use, so it may be newer: %s",
+                    file->label, rlcore_version(), rlcore_last_error());
+}
+
+typedef struct loader {
+    rlc_visitor visitor;
+    const rlcore_file *file;
+} loader;
+
+static rlcore_status load_array(rlc_visitor *visitor, const char *name, const rlc_array *array)
+{
+    const rlcore_file *file = ((loader *)visitor)->file;
+    const rlc_file_entry *entry = NULL;
+    RLC_TRY(find(file, name, RLCORE_ERROR_FORMAT, &entry));
+    const rlc_file_type *type = rlc_file_type_of(array->type);
+    if (entry->type != type)
+        return rlc_fail(RLCORE_ERROR_FORMAT, "%s gives \"%s\" the type %s, but %s is needed", file->label, name,
+                        entry->type->name, type->name);
+    RLC_TRY(rlc_file_check_shape(file, entry, array, RLCORE_ERROR_FORMAT));
+
+    const int64_t total = rlc_array_count(array);
+    for (int64_t first = 0, length; first < total; first += length) {
+        length = rlc_chunk_length(total - first, type->size);
+        RLC_TRY(read_chunk(file, entry, first, length));
+        rlc_array_write(array, first, length, file->chunk);
+    }
+    return RLCORE_OK;
+}
+
+rlcore_status rlc_file_read_state(const rlcore_file *file, rlc_visit_function *visit, void *object)
+{
+    loader state = {.visitor = {.visit = load_array, .loading = true}, .file = file};
+    const rlc_float_mode host_mode = rlc_float_enter();
+    visit(object, &state.visitor);
+    rlc_float_leave(host_mode);
+    return state.visitor.status;
+}

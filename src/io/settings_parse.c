@@ -1,0 +1,174 @@
+/* Parses a settings file into its entries. */
+#include "io/settings_file.h"
+
+#include "io/system.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define refuse(file, line, ...) rlc_run_file_locate((file), (line), rlc_fail(RLCORE_ERROR_FORMAT, __VA_ARGS__))
+
+rlcore_status rlc_run_file_locate(const rlcore_run_file *file, int32_t line, rlcore_status status)
+{
+    if (status) rlc_set_message("%s, line %d: %s", file->label, line, rlcore_last_error());
+    return status;
+}
+
+static size_t string_length(const char *start)
+{
+    const char *at = start + 1;
+    while (*at && *at != '"' && *at != '\n') at += *at == '\\' && at[1] ? 2 : 1;
+    return (size_t)(at - start) + (*at == '"');
+}
+
+/* Outside a list, a comma before a digit belongs to the word, so that the setting can explain what "0,99" lacks. */
+static size_t word_length(const char *start, bool in_list)
+{
+    const char *at = start;
+    while (*at > ' ' && !strchr("\"\\:[]{}/#", *at) && (*at != ',' || (!in_list && at[1] >= '0' && at[1] <= '9'))) at++;
+    return (size_t)(at - start);
+}
+
+static bool is_number_or_switch(const char *word, size_t length)
+{
+    char whole[sizeof "false"] = "";
+    if (length < sizeof whole) memcpy(whole, word, length);
+    return strchr("+-.0123456789", *word) || rlc_same_name(whole, "true") || rlc_same_name(whole, "false");
+}
+
+/* Jansson forgets where keys were, stops at 63 bits of a seed and reads numbers through the locale. So this pass notes
+ * the line of each key, and puts numbers and switches in quotes for the settings' own parser. */
+static void quote_and_note_lines(const char *at, char *quoted, rlc_settings_entry *entries)
+{
+    int32_t line = 1, open_lists = 0;
+    for (size_t length; *at; at += length) {
+        length = *at == '"' ? string_length(at) : word_length(at, open_lists > 0);
+        const bool quote = length && is_number_or_switch(at, length);
+        length += !length;
+        line += *at == '\n';
+        open_lists += (*at == '[') - (*at == ']');
+        if (*at == ':') (entries++)->line = line;
+        if (quote) *quoted++ = '"';
+        memcpy(quoted, at, length);
+        quoted += length;
+        if (quote) *quoted++ = '"';
+    }
+}
+
+static rlcore_status parse_json(rlcore_run_file *file, const char *text)
+{
+    int64_t colons = 0;
+    for (const char *at = text; *at; at++) colons += *at == ':';
+    RLC_NEW(file->context, file->entries, colons);
+    char *quoted;
+    RLC_NEW(file->context, quoted, 3 * (int64_t)strlen(text) + 1);
+    quote_and_note_lines(text, quoted, file->entries);
+    json_error_t error;
+    file->root = json_loads(quoted, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    rlc_free(file->context, quoted);
+    if (json_is_object(file->root)) return RLCORE_OK;
+    if (file->root) return refuse(file, 1, "settings must be a JSON object, such as {\"gamma\": 0.99}");
+    if (json_error_code(&error) == json_error_out_of_memory) return rlc_json_out_of_memory();
+    return refuse(file, error.line, "not valid JSON: %s", error.text);
+}
+
+static rlcore_status join_list(const rlcore_run_file *file, const rlc_settings_entry *entry, const json_t *list,
+                               json_t **joined)
+{
+    char buffer[RLCORE_TEXT_CAPACITY] = "";
+    rlc_text text = {buffer, sizeof buffer, 0};
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *element = json_string_value(json_array_get(list, i));
+        if (!element || !*element || strchr(element, ','))
+            return refuse(file, entry->line, "element %zu of \"%.80s\" is not one number", i + 1, entry->key);
+        rlc_text_append(&text, "%s%s", i ? "," : "", element);
+    }
+    if (text.length >= sizeof buffer)
+        return refuse(file, entry->line, "the list \"%.80s\" is longer than %zu bytes", entry->key, sizeof buffer - 1);
+    *joined = json_string_nocheck(buffer);
+    return *joined ? RLCORE_OK : rlc_json_out_of_memory();
+}
+
+/* Jansson keeps the keys in their order, so each meets the line that was noted for it. */
+static rlcore_status add_entry(rlcore_run_file *file, const char *section, json_t *object, void *at)
+{
+    rlc_settings_entry *entry = &file->entries[file->count++];
+    entry->section = section;
+    entry->key = json_object_iter_key(at);
+    json_t *value = json_object_iter_value(at);
+    if (json_is_array(value)) {
+        RLC_TRY(join_list(file, entry, value, &value));
+        (void)json_object_iter_set_new(object, at, value);
+    }
+    entry->value = json_string_value(value);
+    if (entry->value || (!section && json_is_object(value))) return RLCORE_OK;
+    return refuse(file, entry->line, "\"%.80s\" is %s, but must be a number, true or false, a list or text", entry->key,
+                  json_is_null(value) ? "null" : "a section within a section");
+}
+
+static rlcore_status fill(rlcore_run_file *file, const char *text, int64_t size)
+{
+    if (size > RLC_MAX_SETTINGS_BYTES)
+        return rlc_fail(RLCORE_ERROR_FORMAT, "%s is longer than the limit of %d bytes for settings", file->label,
+                        RLC_MAX_SETTINGS_BYTES);
+    if (memchr(text, 0, (size_t)size))
+        return rlc_fail(RLCORE_ERROR_FORMAT, "%s is binary or UTF-16, but settings must be JSON in UTF-8", file->label);
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    if (!strncmp(text, byte_order_mark, strlen(byte_order_mark))) text += strlen(byte_order_mark);
+    RLC_TRY(parse_json(file, text));
+
+    for (void *at = json_object_iter(file->root); at; at = json_object_iter_next(file->root, at)) {
+        RLC_TRY(add_entry(file, NULL, file->root, at));
+        json_t *section = json_object_iter_value(at);
+        for (void *inner = json_object_iter(section); inner; inner = json_object_iter_next(section, inner))
+            RLC_TRY(add_entry(file, json_object_iter_key(at), section, inner));
+    }
+    return RLCORE_OK;
+}
+
+static rlcore_status create(const rlcore_context *context, const char *label, const char *text, int64_t size,
+                            rlcore_run_file **out)
+{
+    rlcore_run_file *file;
+    RLC_NEW(context, file, 1);
+    file->context = context;
+    (void)snprintf(file->label, sizeof file->label, "%s", label);
+    const rlcore_status status = fill(file, text, size);
+    if (status)
+        rlcore_run_file_destroy(file);
+    else
+        *out = file;
+    return status;
+}
+
+rlcore_status rlc_run_file_parse(const rlcore_context *context, const char *json, rlcore_run_file **out)
+{
+    RLC_CLEAR_OUT(out);
+    RLC_REQUIRE(json);
+    return create(context, "the JSON text", json, (int64_t)strnlen(json, RLC_MAX_SETTINGS_BYTES + 1), out);
+}
+
+rlcore_status rlc_run_file_load(const rlcore_context *context, const char *path, rlcore_run_file **out)
+{
+    RLC_CLEAR_OUT(out);
+    char *text;
+    RLC_NEW(context, text, RLC_MAX_SETTINGS_BYTES + 1);
+    int64_t size = 0;
+    rlcore_status status = rlc_os_read_start(path, text, RLC_MAX_SETTINGS_BYTES + 1, &size);
+    if (!status) status = create(context, path, text, size, out);
+    rlc_free(context, text);
+    return status;
+}
+
+rlcore_status rlcore_run_file_load(rlcore_context *context, const char *path, rlcore_run_file **out)
+{
+    return rlc_run_file_load(context, path, out);
+}
+
+void rlcore_run_file_destroy(rlcore_run_file *file)
+{
+    if (!file) return;
+    json_decref(file->root);
+    rlc_free(file->context, file->entries);
+    rlc_free(file->context, file);
+}
