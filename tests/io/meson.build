@@ -1,0 +1,10 @@
+scratch = files('scratch.c')
+faults = files('faults.c')
+
+unit_tests += {
+  'checksum': files('test_checksum.c'),
+  'log': [files('test_log.c'), scratch, faults],
+  'replace': [files('test_replace.c'), scratch, faults],
+  'safetensors': [files('test_safetensors.c'), scratch],
+  'settings_file': [files('test_settings_file.c'), scratch],
+}
