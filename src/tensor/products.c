@@ -23,10 +23,11 @@ static bool goes_to_blas(const rlcore_tape *tape, const rlc_product *p)
 
 static void multiply_with_blas(const rlcore_tape *tape, const rlc_product *p)
 {
-    /* A product of no depth does what BLAS does not: it copies the start, or rectifies. */
+    /* A product of no depth does what BLAS does not: it copies the start, or rectifies and gates. */
     rlc_product edge = *p;
     edge.depth = 0;
     edge.b_transposed = edge.rectify = false;
+    edge.gate = NULL;
     if (p->start && p->start != p->c) tape->kernels->product->gemm(&edge);
 
     const bool by_rows = p->a_depth == 1 && p->a_row >= p->depth;
@@ -36,8 +37,9 @@ static void multiply_with_blas(const rlcore_tape *tape, const rlc_product *p)
 
     edge.start = p->c;
     edge.start_stride = p->c_stride;
-    edge.rectify = true;
-    if (p->rectify) tape->kernels->product->gemm(&edge);
+    edge.rectify = p->rectify;
+    edge.gate = p->gate;
+    if (p->rectify || p->gate) tape->kernels->product->gemm(&edge);
 }
 #endif
 

@@ -16,6 +16,7 @@ RLC_INLINE void run_tiles(const rlc_product *p, int64_t row, int64_t column, int
         tile_start(sums, rows, vectors, p->start ? p->start + row * p->start_stride + column : NULL, p->start_stride);
         tile_accumulate(sums, rows, vectors, a, p->a_depth, p->b + column, p->b_stride, p->depth);
         if (p->rectify) tile_rectify(sums, rows, vectors, p->slope);
+        if (p->gate) tile_gate(sums, rows, vectors, p->gate + row * p->c_stride + column, p->c_stride, p->slope);
         tile_store(sums, rows, vectors, p->c + row * p->c_stride + column, p->c_stride, p->columns - column);
     }
 }
@@ -106,6 +107,7 @@ static void multiply_by_panels(const rlc_product *p)
         for (int32_t k = 0; k < p->depth; k += PANEL_DEPTH) {
             part.depth = rlc_min(PANEL_DEPTH, p->depth - k);
             part.a = p->a + k;
+            part.gate = p->gate && k + part.depth == p->depth ? p->gate + column : NULL;
             part.rectify = p->rectify && k + part.depth == p->depth;
             transpose(part.columns, part.depth, p->b + column * p->b_stride + k, p->b_stride, panel, TILE_COLUMNS);
             multiply_plain(&part);
@@ -128,6 +130,7 @@ static void multiply_by_dots(const rlc_product *p)
             float sum = vec_sum(sums);
             if (p->start) sum += p->start[i * p->start_stride + j];
             if (p->rectify && sum < 0) sum = p->slope == 0 ? 0 : p->slope * sum;
+            if (p->gate && !(p->gate[i * p->c_stride + j] > 0)) sum *= p->slope;
             p->c[i * p->c_stride + j] = sum;
         }
 }

@@ -18,6 +18,7 @@ typedef struct rlc_product {
     int64_t start_stride;
     float *c;
     int64_t c_stride;
+    const float *gate; /* NULL, or laid out like C: where it is not positive, the result is multiplied by `slope` */
     bool b_transposed; /* needs an `a_depth` of 1 */
     bool rectify;      /* multiplies negative results by `slope` */
     float slope;

@@ -64,6 +64,18 @@ RLC_INLINE void tile_rectify(vec *sums, int64_t rows, int64_t vectors, float slo
     }
 }
 
+/* Multiplies sums by `slope` where `gate` is not positive. */
+RLC_INLINE void tile_gate(vec *sums, int64_t rows, int64_t vectors, const float *gate, int64_t stride, float slope)
+{
+    RLC_UNROLL
+    for (int64_t i = 0; i < rows; i++) {
+        RLC_UNROLL
+        for (int64_t j = 0; j < vectors; j++)
+            sums[i * vectors + j] =
+                vec_leak(sums[i * vectors + j], vec_load(gate + i * stride + j * RLC_LANES), vec_set(slope));
+    }
+}
+
 /* Stores the tile's part of rows that have `columns` floats left. Only the last vector may be partial. */
 RLC_INLINE void tile_store(const vec *sums, int64_t rows, int64_t vectors, float *c, int64_t stride, int64_t columns)
 {
