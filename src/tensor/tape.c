@@ -147,6 +147,8 @@ static bool record(rlcore_tape *tape, const rlc_op *op, rlcore_tensor *output, c
     rlc_node *node = (rlc_node *)memory;
     node->op = *op;
     for (int32_t i = 0; i < RLC_MAX_OP_INPUTS; i++) node->wanted[i] = i < op->count && op->inputs[i]->needs_gradient;
+    for (int32_t i = 0; i < op->count; i++)
+        if (op->inputs[i]->tape) op->inputs[i]->uses++;
     node->output = output;
     node->saved = size ? memcpy(memory + saved_at, saved, size) : NULL;
     node->previous = tape->last;

@@ -22,8 +22,11 @@ struct rlcore_tensor {
     int32_t rows, columns, stride;
     bool needs_gradient;
     bool has_gradient;       /* whether `gradient` has been written: the first write overwrites, later ones add */
-    const rlcore_tape *tape; /* its owner; NULL for a parameter */
     bool standalone;         /* made by rlcore_tensor_create() */
+    const rlcore_tape *tape; /* its owner; NULL for a parameter, which leaves the rest zero too */
+    int32_t uses;            /* by recorded ops */
+    bool rectified;          /* by a dense layer, with `slope`, whose derivative is yet to be applied */
+    float slope;
 };
 
 /* Wide rows are padded to whole vectors and kept off multiples of 512 bytes, which would crowd a few cache sets. */

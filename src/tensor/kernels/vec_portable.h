@@ -111,15 +111,21 @@ static inline vec vec_select(vec_mask mask, vec if_true, vec if_false)
     EACH_LANE(bits, (mask.bits[i] & if_true.bits[i]) | (~mask.bits[i] & if_false.bits[i]));
 }
 
+/* Where the floating-point mode takes subnormals for zero, makes them zero, as a vector unit's minimum does. */
+static inline vec flushed(vec x)
+{
+    EACH_LANE(bits, x.bits[i] & (x.lane[i] == 0 ? 0x80000000U : UINT32_MAX));
+}
+
 /* Both give `b` if either is NaN. */
 static inline vec vec_min(vec a, vec b)
 {
-    EACH_LANE(lane, a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i]);
+    return flushed(vec_select(vec_less(a, b), a, b));
 }
 
 static inline vec vec_max(vec a, vec b)
 {
-    EACH_LANE(lane, a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]);
+    return flushed(vec_select(vec_less(b, a), a, b));
 }
 
 /* Moves each lane's low bits into its exponent field. */

@@ -9,6 +9,11 @@ typedef struct dense_layer {
     bool row_per_output; /* whether the weight is [out, in] */
 } dense_layer;
 
+static bool rectifies(rlc_activation activation)
+{
+    return activation == RLC_RELU || activation == RLC_LEAKY_RELU;
+}
+
 /* Aims a product at x's gradient. */
 static void multiply_into_gradient(const rlcore_tape *tape, rlc_product *product, rlcore_tensor *x)
 {
@@ -25,7 +30,8 @@ static void dense_backward(const rlcore_tape *tape, const rlc_node *node)
     const dense_layer *layer = node->saved;
     rlcore_tensor *x = node->op.inputs[X], *weight = node->op.inputs[WEIGHT], *bias = node->op.inputs[BIAS];
     rlcore_tensor *y = node->output;
-    rlc_activation_backward(tape, y, layer->activation, layer->slope);
+    if (y->rectified || !rectifies(layer->activation))
+        rlc_activation_backward(tape, y, layer->activation, layer->slope);
     const rlc_matrix dy = rlc_gradient_of(y);
 
     if (node->wanted[BIAS]) tape->kernels->rows->sum_each_column(&dy, bias->gradient, rlc_gradient_adds(bias));
@@ -45,6 +51,12 @@ static void dense_backward(const rlcore_tape *tape, const rlc_node *node)
                                .b = weight->data,
                                .b_stride = weight->stride,
                                .b_transposed = !layer->row_per_output};
+        /* The only user of a rectified layer applies that layer's derivative too, which saves it a pass over memory. */
+        if (x->rectified && x->uses == 1) {
+            product.gate = x->data;
+            product.slope = x->slope;
+            x->rectified = false;
+        }
         multiply_into_gradient(tape, &product, x);
     }
 }
@@ -60,6 +72,8 @@ static rlcore_tensor *dense(rlcore_tape *tape, const rlc_op *op, dense_layer lay
         return NULL;
     rlcore_tensor *y = rlc_op_output(tape, op, x->rows, out, &layer, sizeof layer);
     if (!y || !y->data) return y;
+    y->rectified = rectifies(layer.activation);
+    y->slope = layer.activation == RLC_LEAKY_RELU ? layer.slope : 0;
 
     const rlc_product product = {
         .rows = x->rows,
@@ -74,8 +88,8 @@ static rlcore_tensor *dense(rlcore_tape *tape, const rlc_op *op, dense_layer lay
         .c = y->data,
         .c_stride = y->stride,
         .b_transposed = layer.row_per_output,
-        .rectify = layer.activation == RLC_RELU || layer.activation == RLC_LEAKY_RELU,
-        .slope = layer.activation == RLC_LEAKY_RELU ? layer.slope : 0,
+        .rectify = y->rectified,
+        .slope = y->slope,
     };
     const rlc_float_mode host_mode = rlc_float_enter();
     rlc_multiply(tape, &product);
