@@ -4,6 +4,7 @@
 #include "base/status.h"
 
 #include <float.h>
+#include <stddef.h>
 
 /* What is still to be earned after step t, by the value function. */
 static double value_after(const rlc_steps *steps, int32_t t)
