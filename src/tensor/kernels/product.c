@@ -92,57 +92,128 @@ static void transpose(int32_t rows, int32_t columns, const float *from, int64_t 
         }
 }
 
-/* Transposes B a panel at a time. The panel stays in the first-level cache while every row of A passes over it. */
-static void multiply_by_panels(const rlc_product *p)
+/* ---- Blocks ------------------------------------------------------------------------------------------------------ */
+
+/* Up to `rows`, `columns` and `depth` of a product, from the given place. Each part of the depth starts from what the
+ * one before it stored, so an output is still one chain. */
+static rlc_product part_of(const rlc_product *p, int32_t row, int32_t rows, int32_t column, int32_t columns, int32_t k,
+                           int32_t depth)
 {
-    enum { PANEL_FLOATS = 4096, PANEL_DEPTH = PANEL_FLOATS / TILE_COLUMNS };
-    _Alignas(64) float panel[PANEL_FLOATS];
-    for (int32_t column = 0; column < p->columns; column += TILE_COLUMNS) {
-        rlc_product part = *p;
-        part.columns = rlc_min(TILE_COLUMNS, p->columns - column);
-        part.b = panel;
-        part.b_stride = TILE_COLUMNS;
-        part.c += column;
-        if (part.start) part.start += column;
-        for (int32_t k = 0; k < p->depth; k += PANEL_DEPTH) {
-            part.depth = rlc_min(PANEL_DEPTH, p->depth - k);
-            part.a = p->a + k;
-            part.gate = p->gate && k + part.depth == p->depth ? p->gate + column : NULL;
-            part.rectify = p->rectify && k + part.depth == p->depth;
-            transpose(part.columns, part.depth, p->b + column * p->b_stride + k, p->b_stride, panel, TILE_COLUMNS);
-            multiply_plain(&part);
-            part.start = part.c;
-            part.start_stride = part.c_stride;
-        }
+    rlc_product part = *p;
+    part.rows = rlc_min(rows, p->rows - row);
+    part.columns = rlc_min(columns, p->columns - column);
+    part.depth = rlc_min(depth, p->depth - k);
+    part.a += row * p->a_row + k * p->a_depth;
+    part.b += p->b_transposed ? column * p->b_stride + k : k * p->b_stride + column;
+    part.c += row * p->c_stride + column;
+    if (part.gate) part.gate += row * p->c_stride + column;
+    if (part.start) part.start += row * p->start_stride + column;
+    if (k > 0) {
+        part.start = part.c;
+        part.start_stride = part.c_stride;
     }
+    if (k + part.depth < p->depth) {
+        part.rectify = false;
+        part.gate = NULL;
+    }
+    return part;
 }
 
-/* A tile would leave most lanes idle on a few columns, so here the lanes run along the depth. */
-static void multiply_by_dots(const rlc_product *p)
+enum {
+    BLOCK_ROWS = 384,
+    BLOCK_DEPTH = 128,
+    PANEL_DEPTH = TILE_VECTORS > 2 ? 64 : BLOCK_DEPTH, /* at most 16 KiB of stack */
+    FAR_STRIDE = 512,                                  /* past this, CPUs no longer prefetch the next row of B */
+};
+
+/* Copies B a panel at a time, to where it stays in the first-level cache while every row of A passes over it. */
+static void multiply_by_panels(const rlc_product *p)
 {
-    const int32_t whole = p->depth & -RLC_LANES, rest = p->depth - whole;
-    for (int32_t i = 0; i < p->rows; i++)
-        for (int32_t j = 0; j < p->columns; j++) {
-            const float *a = p->a + i * p->a_row, *b = p->b + j * p->b_stride;
-            vec sums = vec_zero();
-            for (int32_t k = 0; k < whole; k += RLC_LANES) sums = vec_fma(vec_load(a + k), vec_load(b + k), sums);
-            if (rest) sums = vec_fma(vec_load_up_to(a + whole, rest), vec_load_up_to(b + whole, rest), sums);
-            float sum = vec_sum(sums);
-            if (p->start) sum += p->start[i * p->start_stride + j];
-            if (p->rectify && sum < 0) sum = p->slope == 0 ? 0 : p->slope * sum;
-            if (p->gate && !(p->gate[i * p->c_stride + j] > 0)) sum *= p->slope;
-            p->c[i * p->c_stride + j] = sum;
+    _Alignas(64) float panel[PANEL_DEPTH * TILE_COLUMNS];
+    for (int32_t column = 0; column < p->columns; column += TILE_COLUMNS)
+        for (int32_t k = 0; k < p->depth; k += PANEL_DEPTH) {
+            rlc_product part = part_of(p, 0, p->rows, column, TILE_COLUMNS, k, PANEL_DEPTH);
+            if (p->b_transposed)
+                transpose(part.columns, part.depth, part.b, p->b_stride, panel, TILE_COLUMNS);
+            else
+                for (int64_t i = 0; i < part.depth; i++)
+                    for (int64_t j = 0; j < part.columns; j += RLC_LANES)
+                        vec_store(panel + i * TILE_COLUMNS + j, vec_load(part.b + i * p->b_stride + j));
+            part.b = panel;
+            part.b_stride = TILE_COLUMNS;
+            multiply_plain(&part);
         }
+}
+
+/* Takes A a block at a time, so that it stays in the second-level cache while every panel of B passes under it. */
+static void multiply_by_blocks(const rlc_product *p)
+{
+    for (int32_t row = 0; row < p->rows; row += BLOCK_ROWS)
+        for (int32_t k = 0; k < p->depth; k += BLOCK_DEPTH) {
+            const rlc_product part = part_of(p, row, BLOCK_ROWS, 0, p->columns, k, BLOCK_DEPTH);
+            if (p->b_transposed || p->b_stride > FAR_STRIDE)
+                multiply_by_panels(&part);
+            else
+                multiply_plain(&part);
+        }
+}
+
+/* ---- A few columns ----------------------------------------------------------------------------------------------- */
+
+/* A tile would leave most lanes idle on a few columns, so here the lanes run along the depth. */
+RLC_INLINE void run_dots(const rlc_product *p, int64_t row, int64_t rows, int64_t column)
+{
+    const float *a = p->a + row * p->a_row, *b = p->b + column * p->b_stride;
+    vec sums[4] = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
+    int64_t k = 0;
+    for (; k + RLC_LANES <= p->depth; k += RLC_LANES) {
+        RLC_UNROLL
+        for (int64_t i = 0; i < rows; i++) sums[i] = vec_fma(vec_load(a + i * p->a_row + k), vec_load(b + k), sums[i]);
+    }
+    if (k < p->depth) {
+        const int32_t rest = p->depth % RLC_LANES;
+        RLC_UNROLL
+        for (int64_t i = 0; i < rows; i++)
+            sums[i] = vec_fma(vec_keep_first(vec_load(a + i * p->a_row + k), rest),
+                              vec_keep_first(vec_load(b + k), rest), sums[i]);
+    }
+    float totals[4];
+    if (rows == 1)
+        totals[0] = vec_sum(sums[0]);
+    else
+        vec_sum_four(sums, totals);
+    RLC_UNROLL
+    for (int64_t i = 0; i < rows; i++)
+        p->c[(row + i) * p->c_stride + column] =
+            p->start ? totals[i] + p->start[(row + i) * p->start_stride + column] : totals[i];
+}
+
+static void multiply_by_dots(const rlc_product *product)
+{
+    rlc_product p = *product;
+    int64_t row = 0;
+    for (; row + 4 <= p.rows; row += 4)
+        for (int64_t column = 0; column < p.columns; column++) run_dots(&p, row, 4, column);
+    for (; row < p.rows; row++)
+        for (int64_t column = 0; column < p.columns; column++) run_dots(&p, row, 1, column);
+    if (!p.rectify && !p.gate) return;
+    /* A product of no depth does the rest. */
+    rlc_product finish = *product;
+    finish.depth = 0;
+    finish.start = p.c;
+    finish.start_stride = p.c_stride;
+    multiply_plain(&finish);
 }
 
 static void gemm(const rlc_product *p)
 {
-    if (!p->b_transposed)
-        multiply_plain(p);
-    else if (p->columns <= RLC_NARROW)
+    if (p->b_transposed && p->columns <= RLC_NARROW)
         multiply_by_dots(p);
+    else if (p->b_transposed || (p->rows > TILE_ROWS && p->depth > RLC_NARROW &&
+                                 (p->rows > BLOCK_ROWS || p->depth > BLOCK_DEPTH || p->b_stride > FAR_STRIDE)))
+        multiply_by_blocks(p);
     else
-        multiply_by_panels(p);
+        multiply_plain(p);
 }
 
 const rlc_product_kernels RLC_IN_SET(rlc_product_kernels) = {.gemm = gemm, .transpose = transpose};

@@ -125,6 +125,16 @@ RLC_INLINE float vec_sum(vec x)
     return sum_of_eight(_mm256_add_ps(x.low, x.high));
 }
 
+RLC_INLINE void vec_sum_four(const vec *x, float *sums)
+{
+    __m128 fours[4];
+    RLC_UNROLL
+    for (int i = 0; i < 4; i++) fours[i] = sum_of_halves(_mm256_add_ps(x[i].low, x[i].high));
+    const __m128 twos01 = _mm_add_ps(_mm_movelh_ps(fours[0], fours[1]), _mm_movehl_ps(fours[1], fours[0]));
+    const __m128 twos23 = _mm_add_ps(_mm_movelh_ps(fours[2], fours[3]), _mm_movehl_ps(fours[3], fours[2]));
+    _mm_storeu_ps(sums, _mm_hadd_ps(twos01, twos23));
+}
+
 /* Loads gather four columns of rows i and i + 4, which leaves only 4 x 4 squares to shuffle. */
 RLC_INLINE void vec_transpose(const float *from, int64_t from_stride, float *to, int64_t to_stride)
 {

@@ -116,6 +116,18 @@ RLC_INLINE float vec_sum(vec x)
     return sum_of_eight(_mm256_add_ps(_mm512_castps512_ps256(x), _mm512_extractf32x8_ps(x, 1)));
 }
 
+RLC_INLINE void vec_sum_four(const vec *x, float *sums)
+{
+    const vec eights01 = vec_add(_mm512_shuffle_f32x4(x[0], x[1], 0x44), _mm512_shuffle_f32x4(x[0], x[1], 0xEE));
+    const vec eights23 = vec_add(_mm512_shuffle_f32x4(x[2], x[3], 0x44), _mm512_shuffle_f32x4(x[2], x[3], 0xEE));
+    const vec fours =
+        vec_add(_mm512_shuffle_f32x4(eights01, eights23, 0x88), _mm512_shuffle_f32x4(eights01, eights23, 0xDD));
+    const vec by_lane =
+        _mm512_permutexvar_ps(_mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), fours);
+    const __m256 twos = _mm256_add_ps(_mm512_castps512_ps256(by_lane), _mm512_extractf32x8_ps(by_lane, 1));
+    _mm_storeu_ps(sums, sum_of_halves(twos));
+}
+
 /* Loads gather four columns of rows i, i + 4, i + 8 and i + 12, which leaves only 4 x 4 squares to shuffle. */
 RLC_INLINE void vec_transpose(const float *from, int64_t from_stride, float *to, int64_t to_stride)
 {

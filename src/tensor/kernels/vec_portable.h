@@ -148,6 +148,11 @@ static inline float vec_sum(vec x)
     return x.lane[0];
 }
 
+static inline void vec_sum_four(const vec *x, float *sums)
+{
+    for (int i = 0; i < 4; i++) sums[i] = vec_sum(x[i]);
+}
+
 /* Copies a square of RLC_LANES rows, transposed. */
 static inline void vec_transpose(const float *from, int64_t from_stride, float *to, int64_t to_stride)
 {

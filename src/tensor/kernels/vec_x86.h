@@ -4,9 +4,14 @@
 
 #include <immintrin.h>
 
+RLC_INLINE __m128 sum_of_halves(__m256 x)
+{
+    return _mm_add_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1));
+}
+
 RLC_INLINE float sum_of_eight(__m256 x)
 {
-    const __m128 four = _mm_add_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1));
+    const __m128 four = sum_of_halves(x);
     const __m128 two = _mm_add_ps(four, _mm_movehl_ps(four, four));
     return _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)));
 }
