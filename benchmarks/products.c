@@ -34,19 +34,7 @@ static rlcore_tensor *random_tensor(int32_t rows, int32_t columns)
 static rlc_product product_of(const rlcore_tensor *a, bool a_transposed, const rlcore_tensor *b, bool b_transposed,
                               const rlcore_tensor *c)
 {
-    return (rlc_product){
-        .rows = c->rows,
-        .columns = c->columns,
-        .depth = a_transposed ? a->rows : a->columns,
-        .a = a->data,
-        .a_row = a_transposed ? 1 : a->stride,
-        .a_depth = a_transposed ? a->stride : 1,
-        .b = b->data,
-        .b_stride = b->stride,
-        .b_transposed = b_transposed,
-        .c = c->gradient,
-        .c_stride = c->stride,
-    };
+    return rlc_product_of(rlc_values_of(a), a_transposed, rlc_values_of(b), b_transposed, c->gradient, c->stride);
 }
 
 /* `tapes` compute with the kernels and with OpenBLAS. */

@@ -51,8 +51,21 @@ struct rlcore_tape {
     char message[RLC_MESSAGE_CAPACITY];
 };
 
+void rlc_op_refuse_input(rlcore_tape *tape, const rlc_op *op, int32_t index);
+
 /* Whether the op should go on. If an input is NULL or another tape's, the tape fails. `tape` may be NULL. */
-bool rlc_op_accepts(rlcore_tape *tape, const rlc_op *op);
+static inline bool rlc_op_accepts(rlcore_tape *tape, const rlc_op *op)
+{
+    if (!tape) rlc_set_message("%s: tape is NULL", op->name);
+    if (!tape || tape->status) return false;
+    for (int32_t i = 0; i < op->count; i++) {
+        const rlcore_tensor *x = op->inputs[i];
+        if (x && (x->tape == tape || !x->tape)) continue;
+        rlc_op_refuse_input(tape, op, i);
+        return false;
+    }
+    return true;
+}
 
 /* Fails the tape with this thread's message, after the op's name: rlc_op_fail(tape, name, rlc_fail(...)). Gives NULL.
  */
@@ -96,6 +109,31 @@ static inline rlc_matrix rlc_values_of(const rlcore_tensor *x)
 static inline rlc_matrix rlc_gradient_of(const rlcore_tensor *x)
 {
     return (rlc_matrix){x->gradient, x->rows, x->columns, x->stride};
+}
+
+/* C = A B, either of them transposed first. Every member is named, since clearing the rest first is slow enough to show
+ * in a single action. */
+static inline rlc_product rlc_product_of(rlc_matrix a, bool a_transposed, rlc_matrix b, bool b_transposed, float *c,
+                                         int64_t c_stride)
+{
+    return (rlc_product){
+        .rows = a_transposed ? a.columns : a.rows,
+        .columns = b_transposed ? b.rows : b.columns,
+        .depth = a_transposed ? a.rows : a.columns,
+        .a = a.values,
+        .a_row = a_transposed ? 1 : a.stride,
+        .a_depth = a_transposed ? a.stride : 1,
+        .b = b.values,
+        .b_stride = b.stride,
+        .start = NULL,
+        .start_stride = 0,
+        .c = c,
+        .c_stride = c_stride,
+        .gate = NULL,
+        .b_transposed = b_transposed,
+        .rectify = false,
+        .slope = 0,
+    };
 }
 
 /* Applies an activation to y in place, and takes y's gradient back through it in place. */

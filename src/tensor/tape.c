@@ -88,22 +88,10 @@ rlcore_tensor *rlc_op_fail(rlcore_tape *tape, const char *name, rlcore_status st
     return NULL;
 }
 
-bool rlc_op_accepts(rlcore_tape *tape, const rlc_op *op)
+void rlc_op_refuse_input(rlcore_tape *tape, const rlc_op *op, int32_t index)
 {
-    if (!tape) {
-        rlc_set_message("%s: tape is NULL", op->name);
-        return false;
-    }
-    if (tape->status) return false;
-    for (int32_t i = 0; i < op->count; i++) {
-        const rlcore_tensor *x = op->inputs[i];
-        if (x && (x->tape == tape || !x->tape)) continue;
-        rlc_op_fail(
-            tape, op->name,
-            rlc_fail(RLCORE_ERROR_ARGUMENT, "tensor argument %d %s", i + 1, x ? "belongs to another tape" : "is NULL"));
-        return false;
-    }
-    return true;
+    const char *fault = op->inputs[index] ? "belongs to another tape" : "is NULL";
+    rlc_op_fail(tape, op->name, rlc_fail(RLCORE_ERROR_ARGUMENT, "tensor argument %d %s", index + 1, fault));
 }
 
 bool rlc_op_check_shape(rlcore_tape *tape, const char *name, const char *what, const rlcore_tensor *x, int32_t rows,

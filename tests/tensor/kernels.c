@@ -356,7 +356,7 @@ static void a_context_overrides_the_variable(void **state)
 
     assert_int_equal(setenv("RLCORE_KERNELS", "auto", 1), 0);
     int32_t fastest = FUSED - 1;
-    while (!kernel_set(fastest)) fastest--;
+    while (fastest > 0 && !kernel_set(fastest)) fastest--;
     assert_ok(rlcore_context_kernels(NULL, &name));
     assert_string_equal(name, set_names[fastest]);
     assert_refused(rlcore_context_kernels(NULL, NULL), RLCORE_ERROR_ARGUMENT, "name is NULL");

@@ -14,15 +14,14 @@ static bool rectifies(rlc_activation activation)
     return activation == RLC_RELU || activation == RLC_LEAKY_RELU;
 }
 
-/* Aims a product at x's gradient. */
-static void multiply_into_gradient(const rlcore_tape *tape, rlc_product *product, rlcore_tensor *x)
+/* A product that writes x's gradient, or adds to it. */
+static inline rlc_product into_gradient(rlcore_tensor *x, rlc_matrix a, bool a_transposed, rlc_matrix b,
+                                        bool b_transposed)
 {
-    product->rows = x->rows;
-    product->columns = x->columns;
-    product->start = rlc_gradient_adds(x) ? x->gradient : NULL;
-    product->c = x->gradient;
-    product->start_stride = product->c_stride = x->stride;
-    rlc_multiply(tape, product);
+    rlc_product product = rlc_product_of(a, a_transposed, b, b_transposed, x->gradient, x->stride);
+    product.start = rlc_gradient_adds(x) ? x->gradient : NULL;
+    product.start_stride = x->stride;
+    return product;
 }
 
 static void dense_backward(const rlcore_tape *tape, const rlc_node *node)
@@ -36,28 +35,19 @@ static void dense_backward(const rlcore_tape *tape, const rlc_node *node)
 
     if (node->wanted[BIAS]) tape->kernels->rows->sum_each_column(&dy, bias->gradient, rlc_gradient_adds(bias));
     if (node->wanted[WEIGHT]) {
-        /* The transpose of whichever of x and dy gives the weight's rows, times the other. */
-        const rlc_matrix a = layer->row_per_output ? dy : rlc_values_of(x),
-                         b = layer->row_per_output ? rlc_values_of(x) : dy;
-        rlc_product product = {
-            .depth = x->rows, .a = a.values, .a_row = 1, .a_depth = a.stride, .b = b.values, .b_stride = b.stride};
-        multiply_into_gradient(tape, &product, weight);
+        const rlc_product product = layer->row_per_output ? into_gradient(weight, dy, true, rlc_values_of(x), false)
+                                                          : into_gradient(weight, rlc_values_of(x), true, dy, false);
+        rlc_multiply(tape, &product);
     }
     if (node->wanted[X]) {
-        rlc_product product = {.depth = y->columns,
-                               .a = dy.values,
-                               .a_row = dy.stride,
-                               .a_depth = 1,
-                               .b = weight->data,
-                               .b_stride = weight->stride,
-                               .b_transposed = !layer->row_per_output};
+        rlc_product product = into_gradient(x, dy, false, rlc_values_of(weight), !layer->row_per_output);
         /* The only user of a rectified layer applies that layer's derivative too, which saves it a pass over memory. */
         if (x->rectified && x->uses == 1) {
             product.gate = x->data;
             product.slope = x->slope;
             x->rectified = false;
         }
-        multiply_into_gradient(tape, &product, x);
+        rlc_multiply(tape, &product);
     }
 }
 
@@ -75,22 +65,11 @@ static rlcore_tensor *dense(rlcore_tape *tape, const rlc_op *op, dense_layer lay
     y->rectified = rectifies(layer.activation);
     y->slope = layer.activation == RLC_LEAKY_RELU ? layer.slope : 0;
 
-    const rlc_product product = {
-        .rows = x->rows,
-        .columns = out,
-        .depth = in,
-        .a = x->data,
-        .a_row = x->stride,
-        .a_depth = 1,
-        .b = weight->data,
-        .b_stride = weight->stride,
-        .start = bias->data,
-        .c = y->data,
-        .c_stride = y->stride,
-        .b_transposed = layer.row_per_output,
-        .rectify = y->rectified,
-        .slope = y->slope,
-    };
+    rlc_product product =
+        rlc_product_of(rlc_values_of(x), false, rlc_values_of(weight), layer.row_per_output, y->data, y->stride);
+    product.start = bias->data;
+    product.rectify = y->rectified;
+    product.slope = y->slope;
     const rlc_float_mode host_mode = rlc_float_enter();
     rlc_multiply(tape, &product);
     if (!product.rectify) rlc_activate_in_place(tape, y, layer.activation, layer.slope);
