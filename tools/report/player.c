@@ -1,0 +1,56 @@
+#include "player.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+bool report_player_open(report_player *player, const rlcore_policy *policy, const rlcore_env *env, uint64_t seed,
+                        report_error *error)
+{
+    *player = (report_player){0};
+    char seed_text[24];
+    (void)snprintf(seed_text, sizeof seed_text, "%" PRIu64, seed);
+    int32_t observation_bytes, action_floats;
+    if (!report_ok(rlcore_policy_copy(NULL, policy, &player->policy), error) ||
+        !report_ok(rlcore_policy_set(player->policy, "seed", seed_text), error) ||
+        !report_ok(rlcore_env_check_spaces(env, rlcore_policy_config(policy)), error) ||
+        !report_ok(rlcore_env_create_like(NULL, env, 1, seed, &player->env), error) ||
+        !report_ok(rlcore_env_row_sizes(env, &observation_bytes, &action_floats), error))
+        return false;
+    player->observation = malloc((size_t)observation_bytes);
+    player->final_observation = malloc((size_t)observation_bytes);
+    player->action = malloc((size_t)action_floats * sizeof(float));
+    if (!player->observation || !player->final_observation || !player->action)
+        return report_fail(error, "out of memory for an observation of %d bytes", observation_bytes);
+    return report_ok(rlcore_env_reset(player->env, player->observation), error);
+}
+
+bool report_player_step(report_player *player, report_error *error)
+{
+    rlcore_status status = rlcore_policy_act(player->policy, 1, NULL, player->observation, player->action);
+    if (!status)
+        status = rlcore_env_step(player->env, player->action, &player->reward, player->final_observation, &player->end,
+                                 player->observation);
+    if (!status && player->end) status = rlcore_policy_reset(player->policy, 1, NULL);
+    return report_ok(status, error);
+}
+
+void report_player_close(report_player *player)
+{
+    rlcore_policy_destroy(player->policy);
+    rlcore_env_destroy(player->env);
+    free(player->observation);
+    free(player->final_observation);
+    free(player->action);
+}
+
+int32_t report_env_fact(const rlcore_env *env, rlcore_env_property property)
+{
+    int32_t value;
+    return rlcore_env_get(env, property, &value) ? 0 : value;
+}
+
+double report_setting(const rlcore_config *config, const char *key)
+{
+    double value;
+    return rlcore_config_get_number(config, key, &value) ? 0 : value;
+}
