@@ -60,7 +60,7 @@ static bool act_as_valued(rlcore_policy *policy, report_error *error)
 static bool play_episodes(probe *p, report_values *values, report_error *error)
 {
     const rlcore_config *config = rlcore_agent_config(p->agent);
-    const bool remembers = report_setting(config, "frame_stack") > 1 || report_setting(config, "lstm") > 0;
+    const bool remembers = report_setting(config, "frame_stack") > 1 || report_setting(config, "lstm_size") > 0;
     const double clip = report_setting(config, "reward_clip");
     const int32_t time_limit = report_env_fact(p->player.env, RLCORE_ENV_TIME_LIMIT);
     p->gamma = report_setting(config, "gamma");
