@@ -25,6 +25,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 public_include = include_directories('include')
 private_include = include_directories('include', 'src')
 
@@ -54,7 +58,7 @@ rlcore_shared = shared_library('rlcore',
 rlcore_dep = declare_dependency(include_directories: public_include, link_with: rlcore_shared)
 meson.override_dependency('rlcore', rlcore_dep)
 
-install_headers('include/rlcore/rlcore.h', subdir: 'rlcore')
+install_subdir('include/rlcore', install_dir: get_option('includedir'))
 import('pkgconfig').generate(rlcore_shared,
   description: 'Deep reinforcement learning as an embeddable C library',
 )

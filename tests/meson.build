@@ -13,9 +13,11 @@ test_dep = declare_dependency(
   dependencies: [cmocka, library_dependencies],
 )
 
-# Each folder adds its programs as name: sources. Those in reference_tests form the suite `reference`.
+# Each folder adds its programs as name: sources. Those in reference_tests form the suite `reference`, and those in
+# thread_tests the suite `threads`, which also runs under ThreadSanitizer.
 unit_tests = {}
 reference_tests = {}
+thread_tests = {}
 
 subdir('base')
 subdir('tensor')
@@ -27,9 +29,10 @@ subdir('algos')
 subdir('envs')
 subdir('train')
 subdir('tools')
+subdir('fuzz')
 subdir('project')
 
-foreach suite, programs : {'unit': unit_tests, 'reference': reference_tests}
+foreach suite, programs : {'unit': unit_tests, 'reference': reference_tests, 'threads': thread_tests}
   foreach name, program_sources : programs
     test(name, executable('test_' + name, program_sources, dependencies: test_dep), suite: suite, timeout: 300)
   endforeach

@@ -1,0 +1,13 @@
+root = meson.project_source_root()
+test('layers', find_program('layers.sh'), args: root, suite: 'project')
+test('header', find_program('header.sh'), args: root, suite: 'project')
+
+# Instrumentation brings symbols and data of its own.
+if get_option('b_sanitize') == 'none' and not get_option('b_coverage') and not get_option('fuzz')
+  foreach check : ['exports', 'prefixes', 'globals', 'imports', 'tested']
+    test('symbols_' + check, find_program('symbols.sh'),
+      args: [check, root, rlcore_static, rlcore_shared],
+      suite: 'project',
+    )
+  endforeach
+endif

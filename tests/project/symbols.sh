@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Checks on the built libraries. Each prints what breaks its rule.
+# Usage: symbols.sh CHECK ROOT STATIC_LIBRARY SHARED_LIBRARY
+set -euo pipefail
+shopt -s inherit_errexit
+export LC_ALL=C
+check=$1 root=$2 static=$3 shared=$4
+
+declared() {
+    ${CC:-cc} -E -P "$root/include/rlcore/rlcore.h" | tr '\n' ' ' | grep -oE '\brlcore_\w+\(' | tr -d '(' | sort -u
+}
+
+# The names of a shared library's functions and data, without their versions.
+defined_by() {
+    nm -D --defined-only "$1" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort -u
+}
+
+# The shared library exports the declared functions, and nothing else.
+check_exports() {
+    comm -3 <(declared) <(defined_by "$shared")
+}
+
+# A program that links statically meets no name without a prefix.
+check_prefixes() {
+    nm -g --defined-only "$static" | awk 'NF == 3 && $3 !~ /^(rlcore_|rlc_)/'
+}
+
+# No writable data, except for each thread's own.
+check_globals() {
+    objdump -t "$static" | awk '/ O (\.data|\.bss|\*COM\*)/ && !/ O \.data\.rel\.ro/'
+}
+
+# Results would differ between C libraries if anything but the environments used more of libm than its exact
+# functions. Nor may the library end the process, print, or read the locale's or the C library's random state.
+check_imports() {
+    local maths
+    maths=$(defined_by "$(${CC:-cc} -print-file-name=libm.so.6)" | grep -vxE '(sqrt|fma)f?')
+    grep -qx exp <<<"$maths"
+    nm -A -u "$static" | awk -v maths="${maths//$'\n'/ }" '
+        BEGIN { split(maths, names); for (i in names) inexact[names[i]] = 1 }
+        ($NF in inexact && $1 !~ /:src_envs_/) || $NF ~ /^(abort|_?exit|stdout|stderr|puts|printf|setlocale|s?rand)$/'
+}
+
+# Some test calls each declared function.
+check_tested() {
+    comm -23 <(declared) <(grep -rhoE --include='*.[ch]' '\brlcore_\w+' "$root/tests" | sort -u)
+}
+
+# An empty list would pass every check.
+declared | grep -x rlcore_version >/dev/null
+found=$("check_$check")
+[[ -z $found ]] || { echo "$found" && exit 1; }
