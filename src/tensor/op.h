@@ -42,7 +42,8 @@ struct rlc_node {
 
 struct rlcore_tape {
     const rlcore_context *context;
-    const rlc_kernels *kernels;
+    const rlc_kernels *kernels; /* `for_one_row` until a recording has a larger tensor, then `chosen` */
+    const rlc_kernels *for_one_row, *chosen;
     rlc_arena arena;
     const rlc_node *last;
     rlc_blas_use blas;

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { SHORT_ROW = 256 };
+
 static int64_t whole_lines(int64_t bytes)
 {
     return (bytes + RLC_ALIGNMENT - 1) & -(int64_t)RLC_ALIGNMENT;
@@ -18,7 +20,8 @@ rlcore_status rlc_tape_create(const rlcore_context *context, bool for_acting, rl
     rlcore_tape *tape;
     RLC_NEW(context, tape, 1);
     tape->context = tape->arena.context = context;
-    tape->kernels = kernels;
+    tape->kernels = tape->chosen = kernels;
+    tape->for_one_row = rlc_kernels_for_one_row(kernels);
     tape->blas = for_acting ? RLC_BLAS_OFF : rlc_context_or_default(context)->blas;
     *out = tape;
     return RLCORE_OK;
@@ -38,6 +41,7 @@ void rlcore_tape_destroy(rlcore_tape *tape)
 
 static void forget_recording(rlcore_tape *tape)
 {
+    tape->kernels = tape->for_one_row;
     tape->last = NULL;
     tape->spent = false;
     tape->status = RLCORE_OK;
@@ -149,6 +153,7 @@ rlcore_tensor *rlc_op_output(rlcore_tape *tape, const rlc_op *op, int32_t rows, 
 {
     if (tape->status) return NULL;
     if (!rlc_shape_fits(rows, columns)) return rlc_op_fail(tape, op->name, rlc_refuse_shape(rows, columns));
+    if (rows > 1 || columns > SHORT_ROW) tape->kernels = tape->chosen;
     bool needs_gradient = false;
     if (op->backward)
         for (int32_t i = 0; i < op->count; i++) needs_gradient |= op->inputs[i]->needs_gradient;

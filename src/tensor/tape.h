@@ -9,6 +9,9 @@ typedef struct rlc_kernels rlc_kernels;
 /* The kernel set for a context. Fails if it names one that this CPU cannot run. */
 rlcore_status rlc_kernels_choose(const rlcore_context *context, const rlc_kernels **out);
 
+/* A set with the same results as `chosen` that is at least as fast on a single short row. */
+const rlc_kernels *rlc_kernels_for_one_row(const rlc_kernels *chosen);
+
 /* A tape for acting never uses OpenBLAS, so that a row's result does not depend on the rest of its batch. */
 rlcore_status rlc_tape_create(const rlcore_context *context, bool for_acting, rlcore_tape **out);
 

@@ -74,6 +74,15 @@ rlcore_status rlc_kernels_choose(const rlcore_context *context, const rlc_kernel
     return RLCORE_OK;
 }
 
+const rlc_kernels *rlc_kernels_for_one_row(const rlc_kernels *chosen)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    /* One row waits on latency, not width, and 512-bit instructions lower some CPUs' clocks, for the host too. */
+    if (chosen == &candidates[0].kernels) return &candidates[1].kernels;
+#endif
+    return chosen;
+}
+
 rlcore_status rlcore_context_kernels(const rlcore_context *context, const char **name)
 {
     RLC_CLEAR_OUT(name);
