@@ -1,5 +1,6 @@
 #include "base/config.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -32,6 +33,7 @@ static rlcore_status find(const rlcore_config *config, const char *key, entry *f
     int32_t index;
     RLC_TRY(rlc_find_name(what, key, key_at, config->schema, &index));
     *found = entry_at(config->schema, index);
+    assert(found->setting);
     return RLCORE_OK;
 }
 

@@ -3,17 +3,27 @@
 #if defined(__SSE2__)
 #include <xmmintrin.h>
 
-/* MXCSR with flush-to-zero, denormals-are-zero and every trap masked. The low six bits are flags, not controls. */
-enum { OUR_MODE = 0x9FC0, CONTROL_BITS = 0xFFC0 };
+/* The low half of a mode is MXCSR: ours has flush-to-zero, denormals-are-zero and every trap masked, and its low six
+ * bits are flags, not controls. The high half is the x87 unit's rounding, which strtod and printf follow. */
+enum { X87_ROUNDING = 0x0C00, OUR_MODE = 0x9FC0, CONTROL_BITS = 0xFFC0 | X87_ROUNDING << 16 };
+
+static uint16_t read_x87(void)
+{
+    uint16_t word = 0;
+    __asm__ volatile("fnstcw %0" : "=m"(word));
+    return word;
+}
 
 static rlc_float_mode read_mode(void)
 {
-    return _mm_getcsr();
+    return (_mm_getcsr() & 0xFFFF) | (rlc_float_mode)(read_x87() & X87_ROUNDING) << 16;
 }
 
 static void write_mode(rlc_float_mode mode)
 {
-    _mm_setcsr(mode);
+    _mm_setcsr(mode & 0xFFFF);
+    const uint16_t now = read_x87(), wanted = (uint16_t)((now & ~X87_ROUNDING) | mode >> 16);
+    if (wanted != now) __asm__ volatile("fldcw %0" : : "m"(wanted));
 }
 #else
 /* Other targets keep the host's mode. */

@@ -20,8 +20,9 @@ static span trimmed(const char *start, size_t length)
 
 static bool read_number(const rlc_setting *setting, span text, bool whole, double *value)
 {
-    return rlc_parse_number(text.start, text.length, value) && *value >= setting->low && *value <= setting->high &&
-           (!whole || *value == (double)(int64_t)*value);
+    if (!rlc_parse_number(text.start, text.length, value)) return false;
+    *value += 0; /* -0 is written back as 0, so it must be stored as 0 */
+    return *value >= setting->low && *value <= setting->high && (!whole || *value == (double)(int64_t)*value);
 }
 
 /* Plain digits are read exactly, since a double holds only 53 bits of a seed. */
@@ -72,7 +73,7 @@ static bool read_list(const rlc_setting *setting, span text, void *field)
         if (whole)
             integers.at[integers.count++] = (int32_t)value;
         else
-            numbers.at[numbers.count++] = (float)value;
+            numbers.at[numbers.count++] = (float)value + 0;
         at = comma ? comma + 1 : end;
     }
     if (whole)
@@ -112,7 +113,7 @@ static bool read_field(const rlc_setting *setting, span text, void *field)
     case RLC_INTEGERS:
     case RLC_NUMBERS: return read_list(setting, text, field);
     case RLC_TEXT:
-        if (text.length >= RLC_SETTING_TEXT_CAPACITY) return false;
+        if (text.length >= RLC_SETTING_TEXT_CAPACITY || rlc_utf8_span(text.start) < text.length) return false;
         memset(field, 0, RLC_SETTING_TEXT_CAPACITY);
         memcpy(field, text.start, text.length);
         return true;
@@ -171,7 +172,7 @@ void rlc_setting_format_range(const rlc_setting *setting, rlc_text *text)
     case RLC_NUMBERS: rlc_text_append(text, "up to %d comma-separated numbers", RLC_MAX_NUMBERS); break;
     case RLC_SEED: rlc_text_append(text, "a whole number from 0 to 2^64 - 1"); return;
     case RLC_SWITCH: rlc_text_append(text, "true or false"); return;
-    case RLC_TEXT: rlc_text_append(text, "text of up to %d bytes", RLC_SETTING_TEXT_CAPACITY - 1); return;
+    case RLC_TEXT: rlc_text_append(text, "UTF-8 text of up to %d bytes", RLC_SETTING_TEXT_CAPACITY - 1); return;
     case RLC_CHOICE:
         for (const char *const *choice = setting->choices; *choice; choice++)
             rlc_text_append(text, "%s%s", *choice, !choice[1] ? "" : choice[2] ? ", " : " or ");

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include "base/float_mode.h"
 #include "base/maths.h"
 #include "base/status.h"
 
@@ -104,7 +105,9 @@ bool rlc_parse_number(const char *text, size_t length, double *value)
     if (at != end) return false;
 
     (void)snprintf(plain + used, sizeof plain - used, "e%d", exponent);
+    const rlc_float_mode host_mode = rlc_float_enter();
     *value = strtod(plain, NULL);
+    rlc_float_leave(host_mode);
     return isfinite(*value);
 }
 
@@ -123,7 +126,7 @@ static rlc_short_text with_digits(double value, int count)
     static const char zeros[] = "0000000000000000";
     rlc_short_text result = {""};
     rlc_text text = {.buffer = result.text, .capacity = sizeof result.text};
-    if (value < 0) rlc_text_append(&text, "-");
+    if (printed[0] == '-' && digits[0] != '0') rlc_text_append(&text, "-");
     if (exponent < -5 || exponent > 15)
         rlc_text_append(&text, "%.1s%s%se%d", digits, used > 1 ? "." : "", digits + 1, exponent);
     else if (exponent < 0)
@@ -135,16 +138,29 @@ static rlc_short_text with_digits(double value, int count)
     return result;
 }
 
+/* By bits, since subnormals compare equal to zero while they are flushed. Signs do not matter here. */
+static bool same_size(double a, double b)
+{
+    uint64_t a_bits, b_bits;
+    memcpy(&a_bits, &a, sizeof a);
+    memcpy(&b_bits, &b, sizeof b);
+    return a_bits << 1 == b_bits << 1;
+}
+
 static rlc_short_text shortest(double value, bool single)
 {
     if (isnan(value)) return (rlc_short_text){"nan"};
     if (isinf(value)) return value > 0 ? (rlc_short_text){"inf"} : (rlc_short_text){"-inf"};
-    for (int count = 1;; count++) {
-        const rlc_short_text result = with_digits(value, count);
+    const rlc_float_mode host_mode = rlc_float_enter();
+    rlc_short_text result;
+    for (int count = 1; count <= 17; count++) {
+        result = with_digits(value, count);
         double read = 0;
-        const bool parsed = rlc_parse_number(result.text, strlen(result.text), &read);
-        if (count == 17 || (parsed && (single ? (float)read == (float)value : read == value))) return result;
+        if (!rlc_parse_number(result.text, strlen(result.text), &read)) continue;
+        if (same_size(read, value) || (single && same_size((float)read, value))) break;
     }
+    rlc_float_leave(host_mode);
+    return result;
 }
 
 rlc_short_text rlc_number_text(double value)
@@ -191,13 +207,14 @@ static int character_length(const unsigned char *at)
     return code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
 }
 
+size_t rlc_utf8_span(const char *text)
+{
+    size_t span = 0;
+    for (int length; text[span] && (length = character_length((const unsigned char *)text + span));) span += length;
+    return span;
+}
+
 void rlc_repair_utf8(char *text)
 {
-    while (*text) {
-        const int length = character_length((const unsigned char *)text);
-        if (length)
-            text += length;
-        else
-            *text++ = '?';
-    }
+    while (*(text += rlc_utf8_span(text))) *text = '?';
 }

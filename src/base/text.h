@@ -39,6 +39,9 @@ __attribute__((format(printf, 2, 3))) void rlc_text_append(rlc_text *text, const
 /* Hands `text` to a caller's buffer, or fails naming the size that it needs. */
 rlcore_status rlc_copy_text(const char *source, char *text, int32_t capacity);
 
+/* How many bytes at the start of `text` are well-formed UTF-8. */
+size_t rlc_utf8_span(const char *text);
+
 /* Replaces bytes that are not well-formed UTF-8, such as a character cut by a length limit, with '?'. */
 void rlc_repair_utf8(char *text);
 
