@@ -5,7 +5,7 @@
 
 /* The low half of a mode is MXCSR: ours has flush-to-zero, denormals-are-zero and every trap masked, and its low six
  * bits are flags, not controls. The high half is the x87 unit's rounding, which strtod and printf follow. */
-enum { X87_ROUNDING = 0x0C00, OUR_MODE = 0x9FC0, CONTROL_BITS = 0xFFC0 | X87_ROUNDING << 16 };
+enum { INEXACT_FLAG = 0x20, X87_ROUNDING = 0x0C00, OUR_MODE = 0x9FC0, CONTROL_BITS = 0xFFC0 | X87_ROUNDING << 16 };
 
 static uint16_t read_x87(void)
 {
@@ -27,7 +27,7 @@ static void write_mode(rlc_float_mode mode)
 }
 #else
 /* Other targets keep the host's mode. */
-enum { OUR_MODE = 0, CONTROL_BITS = 0 };
+enum { INEXACT_FLAG = 0, OUR_MODE = 0, CONTROL_BITS = 0 };
 
 static rlc_float_mode read_mode(void)
 {
@@ -50,5 +50,6 @@ rlc_float_mode rlc_float_enter(void)
 
 void rlc_float_leave(rlc_float_mode host_mode)
 {
-    if ((host_mode & CONTROL_BITS) != OUR_MODE) write_mode(host_mode);
+    /* Nearly every call raises this flag, so clearing it would cost a host that does no arithmetic that flush too. */
+    if ((host_mode & CONTROL_BITS) != OUR_MODE) write_mode(host_mode | INEXACT_FLAG);
 }
