@@ -89,6 +89,9 @@ double rlc_network_norm(const rlcore_network *network);
 /* Whether two networks have the same parameters in the same places and compute the same function of them. */
 bool rlc_network_same_shape(const rlcore_network *a, const rlcore_network *b);
 
+/* Fails unless `target` is another network of the same shape. */
+rlcore_status rlc_network_check_target(const rlcore_network *target, const rlcore_network *source);
+
 /* target = (1 - tau) target + tau source, for networks of the same shape. tau = 1 is an exact copy. */
 void rlc_network_blend(rlcore_network *target, const rlcore_network *source, float tau);
 

@@ -1,0 +1,4 @@
+sources += files(
+  'optimizer.c',
+  'schedule.c',
+)

@@ -16,6 +16,7 @@ sources += files(
 kernel_sources = files(
   'kernels/elementwise.c',
   'kernels/image.c',
+  'kernels/lstm.c',
   'kernels/optimizer.c',
   'kernels/product.c',
   'kernels/rows.c',

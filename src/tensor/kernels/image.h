@@ -1,10 +1,47 @@
+/* Kernels for images with their channels last. None writes past a row's end. */
 #ifndef RLC_TENSOR_KERNELS_IMAGE_H
 #define RLC_TENSOR_KERNELS_IMAGE_H
 
-#include "tensor/kernels/sets.h"
+#include "tensor/kernels/rows.h"
+
+/* A square window that slides over an image. */
+typedef struct rlc_window {
+    int32_t channels, height, width, kernel, stride;
+    bool same; /* whether the image is padded */
+    /* These follow from the above. */
+    int32_t out_height, out_width, top, left;
+} rlc_window;
+
+/* C = start + A B, then plus `addend`, where A's rows are gathered from an image and never copied out.
+ *
+ * The depth comes in `runs` of `depth` values: in run r, A[i][k] is a[a_rows[i] + r * a_run + k * a_depth]. Each output
+ * is one chain of FMAs in that order. Whole vectors are read from the rows of B, `start` and `addend`. */
+typedef struct rlc_patch_product {
+    int32_t rows, columns, runs, depth;
+    const float *a;
+    const int32_t *a_rows;
+    int64_t a_run, a_depth;
+    const float *b;
+    int64_t b_stride;
+    const float *start; /* NULL for zeros, a bias with a stride of 0, or C itself */
+    int64_t start_stride;
+    const float *addend; /* NULL, or laid out like C */
+    float *c;
+    int64_t c_stride;
+    /* If set, row i is instead added to what is at c + c_rows[i]. These rise, and rows that overlap add in order. */
+    const int32_t *c_rows;
+} rlc_patch_product;
 
 typedef struct rlc_image_kernels {
-    int32_t unused;
+    void (*multiply_patches)(const rlc_patch_product *product);
+    /* Copies `x` through a ReLU. */
+    void (*rectify)(const rlc_matrix *x, float *out, int64_t out_stride);
+    /* Copies or adds `gradient` to `out` where `x`, which is laid out like `out`, is positive. */
+    void (*rectify_back)(const rlc_matrix *gradient, const float *x, float *out, int64_t out_stride, bool add);
+    /* One image. `winners`, which is laid out like `out` and can be NULL, receives each maximum's place in its window.
+     */
+    void (*max_pool)(const rlc_window *window, const float *image, float *out, float *winners);
+    void (*max_pool_back)(const rlc_window *window, const float *gradient, const float *winners, float *add_to);
 } rlc_image_kernels;
 
 RLC_DECLARE_IN_SETS(rlc_image_kernels, rlc_image_kernels);

@@ -4,6 +4,7 @@
 
 #include "tensor/kernels/elementwise.h"
 #include "tensor/kernels/image.h"
+#include "tensor/kernels/lstm.h"
 #include "tensor/kernels/optimizer.h"
 #include "tensor/kernels/product.h"
 #include "tensor/kernels/rows.h"
@@ -16,6 +17,7 @@ struct rlc_kernels {
     const rlc_row_kernels *rows;
     const rlc_optimizer_kernels *optimizer;
     const rlc_image_kernels *image;
+    const rlc_lstm_kernels *lstm;
 };
 
 #endif

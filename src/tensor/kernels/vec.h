@@ -16,6 +16,8 @@
 #define RLC_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+#define INVERSE_ROOT_BITS 0x5F1FFFF9
+
 #if defined(RLC_SET_AVX512)
 #define RLC_IN_SET(name) name##_avx512
 #include "tensor/kernels/vec_avx512.h"

@@ -120,6 +120,13 @@ RLC_INLINE vec vec_exponent(vec x)
                  _mm256_cvtepi32_ps(_mm256_srli_epi32(_mm256_castps_si256(x.high), 23))};
 }
 
+RLC_INLINE vec vec_guess_inverse_root(vec x)
+{
+    const __m256i bits = _mm256_set1_epi32(INVERSE_ROOT_BITS);
+    return (vec){_mm256_castsi256_ps(_mm256_sub_epi32(bits, _mm256_srli_epi32(_mm256_castps_si256(x.low), 1))),
+                 _mm256_castsi256_ps(_mm256_sub_epi32(bits, _mm256_srli_epi32(_mm256_castps_si256(x.high), 1)))};
+}
+
 RLC_INLINE float vec_sum(vec x)
 {
     return sum_of_eight(_mm256_add_ps(x.low, x.high));

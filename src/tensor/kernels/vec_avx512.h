@@ -111,6 +111,12 @@ RLC_INLINE vec vec_exponent(vec x)
     return _mm512_cvtepi32_ps(_mm512_srli_epi32(_mm512_castps_si512(x), 23));
 }
 
+RLC_INLINE vec vec_guess_inverse_root(vec x)
+{
+    const __m512i half = _mm512_srli_epi32(_mm512_castps_si512(x), 1);
+    return _mm512_castsi512_ps(_mm512_sub_epi32(_mm512_set1_epi32(INVERSE_ROOT_BITS), half));
+}
+
 RLC_INLINE float vec_sum(vec x)
 {
     return sum_of_eight(_mm256_add_ps(_mm512_castps512_ps256(x), _mm512_extractf32x8_ps(x, 1)));

@@ -140,6 +140,12 @@ static inline vec vec_exponent(vec x)
     EACH_LANE(lane, (float)(int32_t)(x.bits[i] >> 23));
 }
 
+/* For x >= 0, roughly 1 / sqrt(x), from integer arithmetic on its bits. */
+static inline vec vec_guess_inverse_root(vec x)
+{
+    EACH_LANE(bits, INVERSE_ROOT_BITS - (x.bits[i] >> 1));
+}
+
 /* Adds the upper half to the lower until one lane is left. */
 static inline float vec_sum(vec x)
 {

@@ -1,1 +1,7 @@
-# Ops for whole layers. A file added to kernel_sources is compiled once for each kernel set.
+sources += files(
+  'channels.c',
+  'convolution.c',
+  'lstm.c',
+  'max_pool.c',
+  'window.c',
+)

@@ -1,0 +1,140 @@
+#include "nn/layout.h"
+
+#include "base/float_mode.h"
+#include "tensor/kernels/kernels.h"
+
+#include <string.h>
+
+static rlcore_status build(rlcore_network *network)
+{
+    rlc_parameters *parameters = &network->parameters;
+    RLC_TRY(rlc_kernels_choose(network->context, &network->kernels));
+    RLC_TRY(rlc_network_lay_out(network));
+    RLC_NEW_BULK(network->context, network->own_values, parameters->span + RLC_LANES);
+    RLC_NEW(network->context, network->frozen, parameters->count);
+    for (int32_t i = 0; i < parameters->count; i++) {
+        network->frozen[i] = parameters->tensors[i];
+        parameters->tensors[i].needs_gradient = network->spec.trainable;
+    }
+    rlc_network_bind(network, network->own_values);
+    if (!network->spec.trainable) return RLCORE_OK;
+    RLC_NEW_BULK(network->context, parameters->gradients, parameters->span + RLC_LANES);
+    for (int32_t i = 0; i < parameters->count; i++)
+        parameters->tensors[i].gradient = parameters->gradients + network->details[i].offset;
+    return RLCORE_OK;
+}
+
+rlcore_status rlc_network_create(const rlcore_context *context, const rlc_network_spec *spec, rlcore_network **out)
+{
+    RLC_CLEAR_OUT(out);
+    rlcore_network *network;
+    RLC_NEW(context, network, 1);
+    network->context = context;
+    network->spec = *spec;
+    const rlcore_status status = build(network);
+    if (status)
+        rlcore_network_destroy(network);
+    else
+        *out = network;
+    return status;
+}
+
+void rlcore_network_destroy(rlcore_network *network)
+{
+    if (!network) return;
+    rlc_free(network->context, network->own_values);
+    rlc_free(network->context, network->parameters.gradients);
+    rlc_free(network->context, network->parameters.tensors);
+    rlc_free(network->context, network->frozen);
+    rlc_free(network->context, network->details);
+    rlc_free(network->context, network);
+}
+
+rlcore_status rlc_network_initialise(rlcore_network *network, rlc_random *random)
+{
+    const rlc_float_mode host_mode = rlc_float_enter();
+    rlcore_status status = RLCORE_OK;
+    for (int32_t i = 0; i < network->parameters.count && !status; i++)
+        status = rlc_initialise(network->context, (rlc_initialiser)network->spec.body.initialiser,
+                                &network->details[i].start, random, &network->parameters.tensors[i]);
+    rlc_float_leave(host_mode);
+    return status;
+}
+
+const rlc_network_spec *rlc_network_spec_of(const rlcore_network *network)
+{
+    return &network->spec;
+}
+
+rlc_parameters *rlc_network_parameters(rlcore_network *network)
+{
+    return &network->parameters;
+}
+
+int64_t rlc_network_work(const rlcore_network *network)
+{
+    return network->work;
+}
+
+double rlc_network_norm(const rlcore_network *network)
+{
+    const rlc_parameters *parameters = &network->parameters;
+    const rlc_float_mode host_mode = rlc_float_enter();
+    /* Volatile, so that the root is taken before the host's rounding mode is back. */
+    const volatile double norm =
+        sqrt(network->kernels->optimizer->sum_of_squares(parameters->span, parameters->values));
+    rlc_float_leave(host_mode);
+    return norm;
+}
+
+static bool same_parameter(const rlc_parameter *a, const rlc_parameter *b)
+{
+    return strcmp(a->name, b->name) == 0 && memcmp(a->view.shape, b->view.shape, sizeof a->view.shape) == 0;
+}
+
+static bool same_activation(const rlc_body_settings *a, const rlc_body_settings *b)
+{
+    return !a->hidden.count ||
+           (a->activation == b->activation && (a->activation != RLC_LEAKY_RELU || a->leaky_slope == b->leaky_slope));
+}
+
+bool rlc_network_same_shape(const rlcore_network *a, const rlcore_network *b)
+{
+    bool same = a->parameters.count == b->parameters.count && same_activation(&a->spec.body, &b->spec.body) &&
+                rlc_torso_same(&a->torso, &b->torso);
+    for (int32_t i = 0; same && i < a->parameters.count; i++) same = same_parameter(&a->details[i], &b->details[i]);
+    return same;
+}
+
+rlcore_status rlc_network_check_target(const rlcore_network *target, const rlcore_network *source)
+{
+    if (target == source) return rlc_fail(RLCORE_ERROR_ARGUMENT, "target and source are the same network");
+    if (rlc_network_same_shape(target, source)) return RLCORE_OK;
+    return rlc_fail(RLCORE_ERROR_ARGUMENT, "target and source differ in their inputs, layers, activation or outputs");
+}
+
+void rlc_network_blend(rlcore_network *target, const rlcore_network *source, float tau)
+{
+    const rlc_parameters *from = &source->parameters;
+    const rlc_float_mode host_mode = rlc_float_enter();
+    if (tau == 1)
+        memcpy(target->parameters.values, from->values, (size_t)from->span * sizeof(float));
+    else if (tau > 0)
+        target->kernels->optimizer->blend(from->span, target->parameters.values, from->values, tau);
+    rlc_float_leave(host_mode);
+}
+
+void rlc_network_bind(rlcore_network *network, float *values)
+{
+    network->parameters.values = values;
+    for (int32_t i = 0; i < network->parameters.count; i++)
+        network->parameters.tensors[i].data = network->frozen[i].data = values + network->details[i].offset;
+}
+
+void rlc_network_visit(const rlcore_network *network, float *flat, rlc_visitor *visitor)
+{
+    for (int32_t i = 0; i < network->parameters.count; i++) {
+        const rlc_array view = rlc_network_view(network, i, flat);
+        rlc_visit_array(visitor, network->details[i].name, &view);
+    }
+}

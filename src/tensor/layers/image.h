@@ -1,0 +1,42 @@
+/* Ops on images, one per row with the channels last, as the layers above use them. */
+#ifndef RLC_TENSOR_LAYERS_IMAGE_H
+#define RLC_TENSOR_LAYERS_IMAGE_H
+
+#include "tensor/kernels/image.h"
+#include "tensor/tape.h"
+
+/* The largest side of a window, and its largest stride. */
+#define RLC_MAX_KERNEL 64
+
+/* The most values in an image, before or after an op, padding included. */
+#define RLC_MAX_IMAGE (1 << 27)
+
+/* Checks a window's first six members, and fills in the rest. */
+rlcore_status rlc_window_fit(rlc_window *window, int32_t out_channels);
+
+/* The same from a public op's arguments. The channels follow from the width of `x`; 0 `out_channels` keeps them. */
+rlcore_status rlc_window_over(const rlcore_tensor *x, rlcore_padding padding, int32_t out_channels, rlc_window *window);
+
+/* Values in one window. */
+static inline int32_t rlc_window_taps(const rlc_window *window)
+{
+    return window->kernel * window->kernel * window->channels;
+}
+
+static inline int32_t rlc_window_positions(const rlc_window *window)
+{
+    return window->out_height * window->out_width;
+}
+
+/* Values in the image. */
+static inline int32_t rlc_window_inputs(const rlc_window *window)
+{
+    return window->height * window->width * window->channels;
+}
+
+/* As the public ops, with a fitted window. The convolution can take x through a ReLU first, and add `addend` last. */
+rlcore_tensor *rlc_op_convolve(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight, rlcore_tensor *bias,
+                               rlcore_tensor *addend, const rlc_window *window, bool rectify_input);
+rlcore_tensor *rlc_op_max_pool(rlcore_tape *tape, rlcore_tensor *x, const rlc_window *window);
+
+#endif
