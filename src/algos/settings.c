@@ -101,6 +101,8 @@ const rlc_setting rlc_policy_gradient_table[] = {
     RLC_AGENT_SETTING(entropy_weight, RLC_NUMBER, "0.01", 0, 1000, "Weight of the entropy bonus", .changeable = true),
     RLC_AGENT_SETTING(initial_deviation, RLC_NUMBER, "1", 1e-6, 100,
                       "Deviation that continuous actions start with, in halves of their range"),
+    RLC_AGENT_SETTING(extra_buffer_steps, RLC_INTEGER, "0", 0, 1e9,
+                      "Steps of room beyond what the other settings call for; raise it if dropped_steps grows"),
     {0},
 };
 

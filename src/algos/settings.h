@@ -71,7 +71,7 @@ typedef struct rlc_agent_settings {
     /* On-policy; entropy_weight is SAC's too. */
     double entropy_weight, initial_deviation, lambda, value_weight;
     bool normalise_advantages, shared_network;
-    int32_t unroll_length;
+    int32_t unroll_length, extra_buffer_steps;
 
     /* REINFORCE and VPG. */
     int32_t episodes_per_update, updates_per_round, max_episode_steps, baseline;

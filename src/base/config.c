@@ -112,7 +112,7 @@ rlcore_status rlc_config_create(const rlcore_context *context, const rlc_schema 
     return rlc_config_convert(context, schema, NULL, out);
 }
 
-static rlcore_status copy(const rlcore_context *context, const rlcore_config *config, rlcore_config **out)
+rlcore_status rlc_config_copy(const rlcore_context *context, const rlcore_config *config, rlcore_config **out)
 {
     RLC_TRY(allocate(context, config->schema, out));
     memcpy((*out)->values, config->values, config->schema->size);
@@ -123,7 +123,7 @@ rlcore_status rlcore_config_copy(rlcore_context *context, const rlcore_config *c
 {
     RLC_CLEAR_OUT(out);
     RLC_REQUIRE(config);
-    return copy(context, config, out);
+    return rlc_config_copy(context, config, out);
 }
 
 rlcore_status rlc_config_expect(const rlcore_config *config, const rlc_schema *schema)
@@ -156,7 +156,7 @@ rlcore_status rlcore_config_set_many(rlcore_config *config, const char *pairs)
     RLC_REQUIRE(config);
     RLC_REQUIRE(pairs);
     rlcore_config *trial;
-    RLC_TRY(copy(config->context, config, &trial));
+    RLC_TRY(rlc_config_copy(config->context, config, &trial));
     const rlcore_status status = set_pairs(trial, pairs);
     if (!status) memcpy(config->values, trial->values, config->schema->size);
     rlcore_config_destroy(trial);

@@ -28,6 +28,9 @@ struct rlcore_config {
 
 rlcore_status rlc_config_create(const rlcore_context *context, const rlc_schema *schema, rlcore_config **out);
 
+/* rlcore_config_copy(), for callers inside the library. */
+rlcore_status rlc_config_copy(const rlcore_context *context, const rlcore_config *config, rlcore_config **out);
+
 /* A config with the schema's defaults, then the values of `source` for every key that both have. */
 rlcore_status rlc_config_convert(const rlcore_context *context, const rlc_schema *schema, const rlcore_config *source,
                                  rlcore_config **out);

@@ -91,3 +91,12 @@ rlcore_status rlc_spaces_check_row(const rlc_spaces *spaces, const void *row, co
     const float *mask = rlc_spaces_mask(spaces, row);
     return mask ? check_mask(spaces, mask, name, index) : RLCORE_OK;
 }
+
+rlcore_status rlc_spaces_row_sizes(const rlc_spaces *spaces, int32_t *observation_bytes, int32_t *action_floats)
+{
+    RLC_REQUIRE(observation_bytes);
+    RLC_REQUIRE(action_floats);
+    *observation_bytes = spaces->row_bytes;
+    *action_floats = spaces->action_size;
+    return RLCORE_OK;
+}

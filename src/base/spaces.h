@@ -34,6 +34,9 @@ rlcore_status rlc_spaces_init(rlc_spaces *spaces, const rlc_space_settings *sett
  * `name` and `index` identify the row in the message. */
 rlcore_status rlc_spaces_check_row(const rlc_spaces *spaces, const void *row, const char *name, int32_t index);
 
+/* Hands the sizes of the two rows to a caller. */
+rlcore_status rlc_spaces_row_sizes(const rlc_spaces *spaces, int32_t *observation_bytes, int32_t *action_floats);
+
 /* The row's mask, or NULL if there is none. */
 static inline const float *rlc_spaces_mask(const rlc_spaces *spaces, const void *row)
 {

@@ -1,0 +1,60 @@
+/* An agent: slots that act, and either a learner of its own or, for an actor, a link to another agent's. */
+#ifndef RLC_ALGOS_AGENT_H
+#define RLC_ALGOS_AGENT_H
+
+#include "algos/decider.h"
+#include "algos/learner.h"
+#include "replay/turn.h"
+
+typedef struct rlc_slot {
+    rlc_turn turn;
+    rlc_episode episode;
+} rlc_slot;
+
+/* What an actor has in place of a learner. */
+typedef struct rlc_actor {
+    rlc_link *link;
+    const rlc_snapshot *snapshot;
+    rlc_encoder encoder;
+    rlcore_network *network;
+    rlc_progress progress;
+    int64_t dropped_steps;
+    bool *gap; /* per slot: its latest event was dropped, so the learner cannot join the next one to it */
+} rlc_actor;
+
+struct rlcore_agent {
+    const rlcore_context *context;
+    const rlc_algorithm *algorithm;
+    rlcore_config *config;
+    const rlc_agent_settings *settings; /* the config's values */
+    rlc_learner *learner;               /* one of these two */
+    rlc_actor *actor;
+    rlc_decider decider;
+    rlc_slot *slots;
+};
+
+/* rlcore_agent_create(), for callers inside the library. */
+rlcore_status rlc_agent_create(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out);
+
+/* The steps of creation that actors share. On failure, the half-built agent in `out` must still be destroyed. */
+rlcore_status rlc_agent_start(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out);
+rlcore_status rlc_agent_add_slots(rlcore_agent *agent, const rlc_encoder *encoder, rlcore_network *network);
+
+/* Fails, saying that an actor cannot `verb`, unless the agent has a learner. */
+rlcore_status rlc_agent_require_learner(const rlcore_agent *agent, const char *verb);
+
+static inline const rlc_progress *rlc_agent_progress(const rlcore_agent *agent)
+{
+    return agent->learner ? &agent->learner->progress : &agent->actor->progress;
+}
+
+/* Visits all the state of an agent with a learner. A load needs a fresh agent with the same settings, and finds out
+ * from the file whether the replay buffer is there. The acting network and the normaliser have a policy's names. */
+void rlc_agent_visit(rlcore_agent *agent, bool with_replay, rlc_visitor *visitor);
+
+/* An actor's side of act and observe. */
+void rlc_actor_refresh(rlc_actor *actor);
+void rlc_actor_send(rlc_actor *actor, rlc_event event, rlc_episode episode);
+void rlc_actor_destroy(const rlcore_context *context, rlc_actor *actor);
+
+#endif

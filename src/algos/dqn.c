@@ -1,0 +1,118 @@
+/* Deep Q-learning (Mnih et al., 2015), with double Q-learning, dueling, n-step targets and prioritised replay. */
+#include "algos/off_policy.h"
+#include "optim/schedule.h"
+
+enum { LOSS, MEAN_Q };
+
+static const char *const losses[] = {"mse", "huber", NULL};
+static const char *const epsilon_units[] = {"steps", "episodes", "updates", NULL};
+
+static const rlc_setting table[] = {
+    RLC_AGENT_SETTING(double_q, RLC_SWITCH, "true", 0, 0, "Choose the next action with the online network"),
+    RLC_AGENT_SETTING(loss, RLC_CHOICE, "mse", 0, 0, "Penalty on the error", .choices = losses),
+    RLC_AGENT_SETTING(huber_delta, RLC_NUMBER, "1", 1e-9, 1e9, "Error beyond which the Huber loss is linear"),
+    RLC_AGENT_SETTING(prioritised_replay, RLC_SWITCH, "false", 0, 0, "Replay transitions with large errors more often"),
+    RLC_AGENT_SETTING(priority_alpha, RLC_NUMBER, "0.6", 0, 1, "Power of the error that gives a priority"),
+    RLC_AGENT_SETTING(priority_beta, RLC_NUMBER, "0.4", 0, 1,
+                      "Strength of importance weights; it rises to 1 at total_steps"),
+    RLC_AGENT_SETTING(warmup_epsilon, RLC_NUMBER, "1", 0, 1, "Chance of a random action in the warm-up",
+                      .changeable = true),
+    RLC_AGENT_SETTING(epsilon_start, RLC_NUMBER, "1", 0, 1, "Chance of a random action just after the warm-up",
+                      .changeable = true),
+    RLC_AGENT_SETTING(epsilon_end, RLC_NUMBER, "0.05", 0, 1, "Chance that the schedule ends at", .changeable = true),
+    RLC_AGENT_SETTING(epsilon_schedule, RLC_CHOICE, "linear", 0, 0,
+                      "Fall evenly over epsilon_duration, or by epsilon_decay after each",
+                      .choices = rlc_schedule_names, .changeable = true),
+    RLC_AGENT_SETTING(epsilon_duration, RLC_COUNT, "0", 0, RLC_MAX_COUNT,
+                      "Length of the fall or of each stage, in epsilon_unit; 0 for a tenth of total_steps, in steps",
+                      .changeable = true),
+    RLC_AGENT_SETTING(epsilon_unit, RLC_CHOICE, "steps", 0, 0,
+                      "Unit of epsilon_duration, counted from the warm-up's end", .choices = epsilon_units),
+    RLC_AGENT_SETTING(epsilon_decay, RLC_NUMBER, "0.5", 0, 1, "Factor per stage of the exponential schedule",
+                      .changeable = true),
+    {0},
+};
+
+static rlcore_status build(rlc_learner *learner)
+{
+    return rlc_learner_add_model(learner, "policy", rlc_head_network(RLC_HEAD_Q, &learner->encoder), 0, true);
+}
+
+static double epsilon(const rlc_learner *learner)
+{
+    const rlc_agent_settings *settings = learner->settings;
+    if (learner->warming_up) return settings->warmup_epsilon;
+    const int64_t counts[] = {
+        [RLC_UNIT_STEPS] = learner->progress.steps - learner->off_policy->warm_steps,
+        [RLC_UNIT_EPISODES] = learner->progress.episodes - learner->off_policy->warm_episodes,
+        [RLC_UNIT_UPDATES] = learner->updates,
+    };
+    const int64_t elapsed = counts[settings->epsilon_duration ? settings->epsilon_unit : RLC_UNIT_STEPS];
+    const int64_t duration = settings->epsilon_duration ? settings->epsilon_duration : (settings->total_steps + 9) / 10;
+    if (settings->epsilon_schedule == RLC_SCHEDULE_LINEAR)
+        return rlc_schedule_linear(settings->epsilon_start, settings->epsilon_end, elapsed, duration);
+    return rlc_schedule_exponential(settings->epsilon_start, settings->epsilon_end, settings->epsilon_decay, elapsed,
+                                    duration);
+}
+
+static rlcore_tensor *q_values(rlcore_tape *tape, rlcore_network *network, const rlc_observations *observations,
+                               bool frozen)
+{
+    return rlc_head_q_values(tape, rlc_network_forward(network, tape, &observations->input, frozen));
+}
+
+static rlcore_tensor *best_action(rlcore_tape *tape, rlcore_tensor *q, const rlc_observations *observations)
+{
+    return rlcore_op_row_argmax(tape, observations->mask ? rlcore_op_mask(tape, q, observations->mask) : q);
+}
+
+/* y = r + discount Q_target(s', a'), where a' maximises Q_target(s', .) or, with double_q, Q(s', .).
+ * The loss is the mean penalty on Q(s, a) - y. */
+static rlcore_tensor *loss(rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)
+{
+    const rlc_agent_settings *settings = learner->settings;
+    const rlc_model *model = &learner->models[0];
+    const rlc_observations next = rlc_batch_next_observations(learner, tape, first, count);
+    rlcore_tensor *next_q = q_values(tape, model->target, &next, true);
+    rlcore_tensor *chooser = settings->double_q ? q_values(tape, model->online, &next, true) : next_q;
+    rlcore_tensor *next_value = rlcore_op_gather(tape, next_q, best_action(tape, chooser, &next));
+    rlcore_tensor *y = rlc_batch_target(learner, tape, first, count, next_value);
+
+    const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
+    rlcore_tensor *q = rlcore_op_gather(tape, q_values(tape, model->online, &now, false),
+                                        rlc_batch_actions(learner, tape, first, count));
+    rlcore_tensor *error = rlcore_op_subtract(tape, q, y);
+    rlcore_tensor *penalty = settings->loss == RLC_LOSS_HUBER
+                                 ? rlcore_op_huber(tape, error, (float)settings->huber_delta)
+                                 : rlcore_op_square(tape, error);
+    if (settings->prioritised_replay) {
+        const rlc_batch *batch = &learner->off_policy->batch;
+        if (rlc_tape_live(tape)) rlcore_tensor_read(error, count, batch->errors + first);
+        penalty = rlcore_op_multiply(tape, penalty, rlc_op_load(tape, count, 1, batch->weights + first));
+    }
+    rlc_log_term(learner, MEAN_Q, rlc_batch_mean(learner, tape, rlcore_op_detach(tape, q)));
+    return rlc_log_term(learner, LOSS, rlc_batch_mean(learner, tape, penalty));
+}
+
+static rlcore_tensor *value(rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations)
+{
+    rlcore_tensor *q = q_values(tape, learner->models[0].online, observations, true);
+    return rlcore_op_gather(tape, q, best_action(tape, q, observations));
+}
+
+static const rlc_phase learn = {.rows = rlc_batch_rows, .loss = loss, .optimizers = 1};
+
+const rlc_algorithm rlc_dqn = {
+    .schema = {"dqn",
+               sizeof(rlc_agent_settings),
+               {RLC_AGENT_TABLES, {rlc_off_policy_table, 0}, {rlc_target_table, 0}, {rlc_dueling_table, 0}, {table, 0}},
+               "max_gradient_norm=10 tau=0.01"},
+    .summary = "Off-policy Q-learning for one discrete choice",
+    .head = RLC_HEAD_Q,
+    .source = &rlc_replay_source,
+    .build = build,
+    .phases = {&rlc_draw_phase, &learn},
+    .logs = {"loss", "mean_q"},
+    .epsilon = epsilon,
+    .value = value,
+};

@@ -1,0 +1,247 @@
+#include "algos/driver.h"
+
+#include "algos/learner.h"
+#include "base/clock.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { NO_PIECE = -1, INTAKE, BEGIN, FIRST_PHASE };
+
+/* Preparing a row is a few loads and stores, or a copy of its frames. */
+enum { PREPARE_ROWS_PER_CHUNK_ROW = 8 };
+
+static const rlc_phase *current_phase(const rlc_learner *learner)
+{
+    return learner->algorithm->phases[learner->driver.phase];
+}
+
+void rlc_log_value(rlc_learner *learner, int32_t log, double value)
+{
+    learner->driver.sums[log] += value;
+    learner->driver.summed |= 1 << log;
+}
+
+rlcore_tensor *rlc_log_term(rlc_learner *learner, int32_t log, rlcore_tensor *term)
+{
+    if (rlc_tape_live(learner->tape)) rlc_log_value(learner, log, term->data[0]);
+    return term;
+}
+
+static rlcore_status record(rlc_learner *learner, const rlc_phase *phase, int32_t first, int32_t count)
+{
+    rlcore_tape *tape = learner->tape;
+    rlcore_tape_reset(tape);
+    if (phase->predict) {
+        phase->predict(learner, tape, first, count);
+        return rlcore_tape_status(tape);
+    }
+    rlcore_tensor *loss = phase->loss(learner, tape, first, count);
+    if (rlc_tape_live(tape)) learner->driver.loss += loss->data[0];
+    return rlcore_tape_backward(tape, loss);
+}
+
+rlcore_status rlc_driver_size_tape(rlc_learner *learner)
+{
+    rlcore_tape *tape = learner->tape;
+    rlc_tape_begin_sizing(tape);
+    for (const rlc_phase *const *phase = learner->algorithm->phases; *phase; phase++)
+        if (!(*phase)->prepare) RLC_TRY(record(learner, *phase, 0, learner->chunk));
+    rlcore_tape_reset(tape);
+    const rlc_observations blank = rlc_encoder_blank(&learner->encoder, tape, learner->chunk, learner->chunk, true);
+    if (learner->algorithm->value) learner->algorithm->value(learner, tape, &blank);
+    return rlc_tape_end_sizing(tape);
+}
+
+static void clear_phase(rlc_driver *driver)
+{
+    driver->row = 0;
+    driver->loss = 0;
+    driver->summed = 0;
+    memset(driver->sums, 0, sizeof driver->sums);
+}
+
+/* Moves to the first phase from `phase` on that has rows, or ends the update. */
+static void enter_phase(rlc_learner *learner, int32_t phase)
+{
+    const rlc_phase *const *phases = learner->algorithm->phases;
+    while (phases[phase] && phases[phase]->rows(learner) == 0) phase++;
+    clear_phase(&learner->driver);
+    learner->driver.updating = phases[phase] != NULL;
+    learner->driver.phase = phases[phase] ? phase : 0;
+    if (phases[phase]) return;
+    learner->updates++;
+    learner->algorithm->source->end_update(learner, true);
+    rlc_links_publish(learner);
+}
+
+static void discard_update(rlc_learner *learner)
+{
+    for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++)
+        if (learner->optimizers[i]) rlc_optimizer_clear(learner->optimizers[i]);
+    clear_phase(&learner->driver);
+    learner->driver.updating = false;
+    learner->driver.phase = 0;
+    learner->discarded_updates++;
+    learner->algorithm->source->end_update(learner, false);
+}
+
+static rlcore_status run_chunk(rlc_learner *learner)
+{
+    const rlc_phase *phase = current_phase(learner);
+    const int32_t first = learner->driver.row;
+    int32_t count =
+        rlc_min(learner->chunk * (phase->prepare ? PREPARE_ROWS_PER_CHUNK_ROW : 1), phase->rows(learner) - first);
+    if (phase->align) count = phase->align(learner, first, count);
+    learner->driver.row += count;
+    if (!phase->prepare) return record(learner, phase, first, count);
+    phase->prepare(learner, first, count);
+    return RLCORE_OK;
+}
+
+static rlcore_status not_finite(const rlc_learner *learner, const char *what)
+{
+    return rlc_fail(RLCORE_ERROR_NUMERIC,
+                    "the %s of update %" PRId64
+                    " is not finite, so its batch was discarded; try a lower learning_rate, "
+                    "or smaller rewards and observations",
+                    what, learner->updates + 1);
+}
+
+static rlcore_status step_optimizers(rlc_learner *learner, uint32_t chosen)
+{
+    if (!isfinite(learner->driver.loss)) return not_finite(learner, "loss");
+    double norms[RLC_MAX_OPTIMIZERS] = {0};
+    for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++) {
+        if (chosen >> i & 1 && learner->optimizers[i]) norms[i] = rlc_optimizer_gradient_norm(learner->optimizers[i]);
+        if (!isfinite(norms[i])) return not_finite(learner, "gradient");
+    }
+    const rlc_agent_settings *settings = learner->settings;
+    const bool moves_targets = settings->target_interval && (learner->updates + 1) % settings->target_interval == 0;
+    for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++) {
+        if (!(chosen >> i & 1) || !learner->optimizers[i]) continue;
+        rlc_optimizer_apply(learner->optimizers[i], norms[i], rlc_learner_rate(learner, i),
+                            moves_targets ? (float)settings->tau : 0);
+        learner->driver.gradient_norms[i] = norms[i];
+    }
+    return RLCORE_OK;
+}
+
+static rlcore_status close_phase(rlc_learner *learner)
+{
+    const rlc_phase *phase = current_phase(learner);
+    rlc_driver *driver = &learner->driver;
+    if (phase->loss) RLC_TRY(step_optimizers(learner, phase->optimizers));
+    for (int32_t log = 0; log < RLC_MAX_LOGS; log++)
+        if (driver->summed >> log & 1) driver->logs[log] = driver->sums[log];
+    if (phase->finish) phase->finish(learner);
+    enter_phase(learner, driver->phase + 1);
+    return RLCORE_OK;
+}
+
+static int32_t next_piece(const rlc_learner *learner)
+{
+    const rlc_source *source = learner->algorithm->source;
+    const rlc_driver *driver = &learner->driver;
+    if (learner->links.waiting && source->wants_steps(learner)) return INTAKE;
+    if (!source->ready(learner)) return NO_PIECE;
+    if (!driver->updating) return BEGIN;
+    return FIRST_PHASE + 2 * driver->phase + (driver->row >= current_phase(learner)->rows(learner));
+}
+
+static rlcore_status run_piece(rlc_learner *learner, int32_t piece)
+{
+    if (piece == INTAKE) {
+        rlc_links_take(learner);
+        return RLCORE_OK;
+    }
+    if (piece == BEGIN) {
+        if (!learner->normalisers_held) rlc_learner_refresh_normalisers(learner);
+        learner->normalisers_held = true;
+        learner->algorithm->source->begin_update(learner);
+        enter_phase(learner, 0);
+        return RLCORE_OK;
+    }
+    const rlcore_status status = (piece - FIRST_PHASE) % 2 ? close_phase(learner) : run_chunk(learner);
+    if (status) discard_update(learner);
+    return status;
+}
+
+/* Before a kind has been timed, expect a whole chunk on a slow CPU. */
+static int64_t expected_time(const rlc_learner *learner, int32_t piece)
+{
+    const int64_t timed = learner->driver.expected[piece];
+    return timed ? timed : 50000 + rlc_learner_work(learner) * (learner->chunk + 4);
+}
+
+/* Follows the slowest recent pieces. One that was interrupted can raise the figure by half at most. */
+static void note_time(int64_t *expected, int64_t taken)
+{
+    if (*expected == 0)
+        *expected = taken + 1;
+    else if (taken > *expected)
+        *expected += (taken < 2 * *expected ? taken - *expected : *expected) / 2;
+    else
+        *expected -= (*expected - taken) / 16;
+}
+
+bool rlc_driver_is_idle(const rlc_learner *learner)
+{
+    return !learner->settings->actors && !learner->algorithm->source->ready(learner);
+}
+
+rlcore_status rlc_driver_run(rlc_learner *learner, int32_t max_updates, int32_t max_microseconds, int32_t *updates_run)
+{
+    const bool timed = max_microseconds != RLCORE_NO_LIMIT;
+    int64_t now = timed ? rlc_clock_nanoseconds() : 0;
+    const int64_t deadline = now + 1000 * (int64_t)max_microseconds, updates_before = learner->updates;
+    rlc_links_look(learner);
+    for (bool first = true; *updates_run < max_updates; first = false) {
+        const int32_t piece = next_piece(learner);
+        if (piece == NO_PIECE || (timed && !first && now + expected_time(learner, piece) > deadline)) break;
+        RLC_TRY(run_piece(learner, piece));
+        *updates_run = (int32_t)(learner->updates - updates_before);
+        if (!timed) continue;
+        const int64_t started = now;
+        now = rlc_clock_nanoseconds();
+        note_time(&learner->driver.expected[piece], now - started);
+    }
+    return RLCORE_OK;
+}
+
+static bool cursor_fits(const rlc_learner *learner)
+{
+    const rlc_source *source = learner->algorithm->source;
+    if (source->allows_cursor && !source->allows_cursor(learner)) return false;
+    if (!learner->driver.updating) return true;
+    const int32_t rows = current_phase(learner)->rows(learner);
+    return rows > 0 && learner->driver.row <= rows;
+}
+
+void rlc_driver_visit(rlc_learner *learner, rlc_visitor *visitor)
+{
+    rlc_driver *driver = &learner->driver;
+    int32_t phases = 0;
+    while (learner->algorithm->phases[phases]) phases++;
+    const size_t entered = rlc_visit_enter(visitor, "driver");
+    rlc_visit_index(visitor, "phase", &driver->phase, 0, phases - 1);
+    rlc_visit_index(visitor, "row", &driver->row, 0, driver->updating ? INT32_MAX : 0);
+    if (rlc_visit_loaded(visitor) && !cursor_fits(learner)) rlc_visit_refuse(visitor, "row");
+    rlc_visit(visitor, "loss", RLC_F64, &driver->loss, 1);
+    rlc_visit(visitor, "sums", RLC_F64, driver->sums, RLC_MAX_LOGS);
+    rlc_visit_index(visitor, "summed", &driver->summed, 0, (1 << RLC_MAX_LOGS) - 1);
+    rlc_visit(visitor, "logs", RLC_F64, driver->logs, RLC_MAX_LOGS);
+    rlc_visit(visitor, "gradient_norms", RLC_F64, driver->gradient_norms, RLC_MAX_OPTIMIZERS);
+    rlc_visit_leave(visitor, entered);
+
+    const uint32_t with_gradients = driver->row ? current_phase(learner)->optimizers : 0;
+    for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++) {
+        if (!learner->optimizers[i]) continue;
+        char name[32];
+        (void)snprintf(name, sizeof name, "optimizer.%d", i);
+        const size_t inner = rlc_visit_enter(visitor, name);
+        rlc_optimizer_visit(learner->optimizers[i], with_gradients >> i & 1, visitor);
+        rlc_visit_leave(visitor, inner);
+    }
+}

@@ -1,0 +1,40 @@
+/* Runs every algorithm's updates as a series of pieces, and can stop between any two. Settings fix the pieces, never
+ * the clock, so a time budget decides when work is done and not what it computes. */
+#ifndef RLC_ALGOS_DRIVER_H
+#define RLC_ALGOS_DRIVER_H
+
+#include "algos/algorithm.h"
+
+/* Taking steps from actors, starting an update, and then a chunk and a closing piece for each phase. */
+#define RLC_PIECE_KINDS (2 + 2 * RLC_MAX_PHASES)
+
+typedef struct rlc_driver {
+    bool updating;
+    int32_t phase, row; /* the next piece */
+    double loss;        /* of the phase so far */
+    double sums[RLC_MAX_LOGS];
+    int32_t summed; /* a bit for each of the sums that the phase has written */
+
+    /* Of the latest phases that finished. */
+    double logs[RLC_MAX_LOGS], gradient_norms[RLC_MAX_OPTIMIZERS];
+
+    /* Nanoseconds that each kind of piece is expected to take; 0 until one has been timed. Not saved. */
+    int64_t expected[RLC_PIECE_KINDS];
+} rlc_driver;
+
+/* Records every phase on a dry tape. */
+rlcore_status rlc_driver_size_tape(rlc_learner *learner);
+
+/* Whether there is surely nothing to do. Most calls to learn find this, so it is cheap. */
+bool rlc_driver_is_idle(const rlc_learner *learner);
+
+/* rlcore_agent_learn(), for limits above zero. */
+rlcore_status rlc_driver_run(rlc_learner *learner, int32_t max_updates, int32_t max_microseconds, int32_t *updates_run);
+
+/* Add a chunk's share to the algorithm's log number `log`. The second takes a 1 x 1 tensor, and returns it. */
+void rlc_log_value(rlc_learner *learner, int32_t log, double value);
+rlcore_tensor *rlc_log_term(rlc_learner *learner, int32_t log, rlcore_tensor *term);
+
+void rlc_driver_visit(rlc_learner *learner, rlc_visitor *visitor);
+
+#endif

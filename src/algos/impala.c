@@ -1,0 +1,102 @@
+/* IMPALA (Espeholt et al., 2018): an actor-critic whose V-trace targets correct for actors that lag behind. */
+#include "algos/policy_gradient.h"
+#include "algos/round_phases.h"
+
+enum { LOSS, POLICY_LOSS, VALUE_LOSS, ENTROPY };
+
+static const rlc_setting table[] = {
+    RLC_AGENT_SETTING(unrolls_per_update, RLC_INTEGER, "8", 1, 65536,
+                      "An update takes this many times unroll_length steps"),
+    RLC_AGENT_SETTING(clip_rho, RLC_NUMBER, "1", 0, 1e30, "Largest importance weight in the value targets"),
+    RLC_AGENT_SETTING(clip_pg_rho, RLC_NUMBER, "1", 0, 1e30, "Largest importance weight in the policy gradient"),
+    RLC_AGENT_SETTING(unclipped_vtrace, RLC_SWITCH, "false", 0, 0,
+                      "Fix the trace coefficient at 1 and ignore clip_rho, unlike the paper"),
+    {0},
+};
+
+static rlc_round_plan plan(const rlc_agent_settings *settings)
+{
+    return (rlc_round_plan){.steps = settings->unroll_length * settings->unrolls_per_update,
+                            .longest = settings->unroll_length,
+                            .epochs = 1};
+}
+
+static rlcore_status build(rlc_learner *learner)
+{
+    return rlc_add_policy_and_critic(learner, 0);
+}
+
+/* All are [rows, 1] and carry no gradient. */
+typedef struct corrections {
+    rlcore_tensor *targets, *advantages;
+    rlcore_tensor *is_step; /* 0 in the row of a final observation, which only lends its value */
+} corrections;
+
+static corrections vtrace(const rlc_learner *learner, rlcore_tape *tape, rlc_chunk chunk, const rlc_judgement *judged)
+{
+    const rlc_agent_settings *settings = learner->settings;
+    const rlc_round *round = &learner->on_policy->round;
+    rlcore_tensor *log_probability = rlcore_op_detach(tape, judged->likelihood.log_probability);
+    const rlcore_tensor *ratios =
+        rlcore_op_exp(tape, rlcore_op_subtract(tape, log_probability, judged->old_log_probability));
+    const corrections result = {rlc_tape_blank(tape, chunk.count, 1), rlc_tape_blank(tape, chunk.count, 1),
+                                rlc_tape_blank(tape, chunk.count, 1)};
+    if (!rlc_tape_live(tape)) return result;
+
+    const float *values = judged->value->data;
+    const rlc_steps steps = {chunk.count, round->rewards + chunk.first, round->ends + chunk.first, values, values + 1};
+    const rlc_vtrace_options options = {(float)settings->gamma, (float)settings->lambda, (float)settings->clip_rho,
+                                        (float)settings->clip_pg_rho, settings->unclipped_vtrace};
+    rlc_vtrace(&steps, ratios->data, &options, result.targets->data, result.advantages->data);
+    for (int32_t t = 0; t < chunk.count; t++) {
+        result.is_step->data[t] = steps.ends[t] != RLC_ROW_FINAL;
+        if (steps.ends[t] != RLC_ROW_FINAL) continue;
+        result.targets->data[t] = values[t];
+        result.advantages->data[t] = 0;
+    }
+    return result;
+}
+
+/* Summed over the steps: -log pi(a | s) A + value_weight (v - V(s))^2 / 2 - entropy_weight entropy. */
+static rlcore_tensor *loss(rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)
+{
+    const rlc_chunk chunk = {NULL, first, count};
+    const rlc_judgement judged = rlc_judge(learner, tape, chunk);
+    const corrections corrected = vtrace(learner, tape, chunk, &judged);
+
+    rlcore_tensor *weighted = rlcore_op_multiply(tape, judged.likelihood.log_probability, corrected.advantages);
+    rlcore_tensor *policy_loss =
+        rlc_log_term(learner, POLICY_LOSS, rlcore_op_affine(tape, rlcore_op_sum(tape, weighted), -1, 0));
+    rlcore_tensor *squared = rlcore_op_square(tape, rlcore_op_subtract(tape, judged.value, corrected.targets));
+    rlcore_tensor *value_loss =
+        rlc_log_term(learner, VALUE_LOSS, rlcore_op_affine(tape, rlcore_op_sum(tape, squared), 0.5F, 0));
+    rlcore_tensor *entropy =
+        rlcore_op_sum(tape, rlcore_op_multiply(tape, judged.likelihood.entropy, corrected.is_step));
+    rlc_log_term(learner, ENTROPY, rlc_update_mean(learner, tape, entropy, 1));
+
+    rlcore_tensor *total = rlc_add_weighted(tape, policy_loss, learner->settings->value_weight, value_loss);
+    return rlc_log_term(learner, LOSS, rlc_add_weighted(tape, total, -learner->settings->entropy_weight, entropy));
+}
+
+static const rlc_phase learn = {
+    .rows = rlc_round_positions, .align = rlc_align_to_segments, .loss = loss, .optimizers = 1};
+
+const rlc_algorithm rlc_impala = {
+    .schema = {"impala",
+               sizeof(rlc_agent_settings),
+               {RLC_AGENT_TABLES,
+                {rlc_policy_gradient_table, 0},
+                {rlc_actor_critic_table, 0},
+                {rlc_critic_table, 0},
+                {table, 0}},
+               "activation=tanh initialiser=orthogonal unrolls_per_update=4"},
+    .summary = "Actor-critic that learns from many actors at once, on any actions",
+    .head = RLC_HEAD_DISTRIBUTION,
+    .takes_lstm = true,
+    .source = &rlc_rollout_source,
+    .plan = plan,
+    .build = build,
+    .phases = {&rlc_list_phase, &learn},
+    .logs = {"loss", "policy_loss", "value_loss", "entropy"},
+    .value = rlc_state_value,
+};

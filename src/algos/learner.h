@@ -1,0 +1,85 @@
+/* The half of an agent that learns: networks, optimizers, experience and the state of the current update. */
+#ifndef RLC_ALGOS_LEARNER_H
+#define RLC_ALGOS_LEARNER_H
+
+#include "algos/algorithm.h"
+#include "algos/driver.h"
+#include "algos/link.h"
+#include "algos/progress.h"
+#include "nn/normaliser.h"
+#include "replay/pool.h"
+#include "replay/returns.h"
+
+#define RLC_MAX_MODELS 4
+
+/* The optimizer that steps at critic_learning_rate; the others use learning_rate. */
+#define RLC_CRITIC_OPTIMIZER 1
+
+typedef struct rlc_model {
+    const char *name; /* in files */
+    rlcore_network *online, *target;
+} rlc_model;
+
+struct rlc_learner {
+    const rlcore_context *context;
+    const rlc_algorithm *algorithm;
+    const rlc_agent_settings *settings;
+    rlc_encoder encoder;
+    int32_t lanes; /* its own slots, then each actor's */
+
+    rlc_model models[RLC_MAX_MODELS]; /* the first acts */
+    int32_t model_count;
+    rlcore_optimizer *optimizers[RLC_MAX_OPTIMIZERS];
+    rlcore_tape *tape;
+    int32_t chunk; /* the most rows on the tape at once */
+    rlc_random random;
+
+    /* The algorithm's source makes one of these. */
+    struct rlc_off_policy *off_policy;
+    struct rlc_on_policy *on_policy;
+
+    rlc_normaliser observation_moments, return_moments;
+    float *lane_returns; /* discounted, for normalising rewards */
+    rlc_reward_shaping shaping;
+
+    rlc_progress progress;
+    int64_t updates, dropped_updates, discarded_updates, dropped_steps;
+    bool warming_up;
+    bool normalisers_held; /* once learning has begun, they change only between rounds */
+    rlc_driver driver;
+    rlc_links links;
+};
+
+/* Keeps `settings`. Safe while measuring. On failure, the half-built learner in `out` must still be destroyed. */
+rlcore_status rlc_learner_create(const rlcore_context *context, const rlc_algorithm *algorithm,
+                                 const rlc_agent_settings *settings, rlc_learner **out);
+void rlc_learner_destroy(rlc_learner *learner);
+
+/* For an algorithm's build: adds a network, moved by optimizer number `optimizer`. `name` is a literal. */
+rlcore_status rlc_learner_add_model(rlc_learner *learner, const char *name, rlc_network_spec spec, int32_t optimizer,
+                                    bool with_target);
+
+/* A separate critic with one output, which takes `extra_inputs` after the observation. */
+rlc_network_spec rlc_learner_critic(const rlc_learner *learner, int32_t extra_inputs);
+
+/* The work of one row through every trained network, in multiply-adds. */
+int64_t rlc_learner_work(const rlc_learner *learner);
+
+void rlc_learner_record(rlc_learner *learner, const rlc_event *event, rlc_episode episode);
+
+/* Brings the normalisers that learning and acting use up to date with all that has been seen. */
+void rlc_learner_refresh_normalisers(rlc_learner *learner);
+
+rlc_exploration rlc_learner_exploration(const rlc_learner *learner);
+
+/* An optimizer's step size at this point of the schedule. */
+double rlc_learner_rate(const rlc_learner *learner, int32_t optimizer);
+
+/* Visits every network's weights, and nothing else. */
+void rlc_learner_visit_weights(const rlc_learner *learner, rlc_visitor *visitor);
+void rlc_learner_visit(rlc_learner *learner, bool with_replay, rlc_visitor *visitor);
+
+/* Visits one network's weights under a name. */
+void rlc_visit_network(rlcore_network *network, const char *name, rlc_visitor *visitor);
+
+#endif

@@ -1,0 +1,191 @@
+#include "algos/link.h"
+
+#include "algos/learner.h"
+
+#include <string.h>
+
+enum { FRESH = 4 };
+
+/* The decision and then the observation follow it in the queue. */
+typedef struct record {
+    rlc_episode episode;
+    int64_t updates;
+    int32_t kind, slot;
+    float reward;
+} record;
+
+static int64_t weight_span(const rlc_learner *learner)
+{
+    return rlc_network_parameters(learner->models[0].online)->span;
+}
+
+static rlcore_status create_link(rlc_learner *learner, rlc_link *link, int32_t number)
+{
+    const rlc_encoder *encoder = &learner->encoder;
+    const int64_t capacity = (int64_t)learner->settings->actor_queue * learner->settings->slots;
+    RLC_TRY(rlc_check_integer("actor_queue times slots", capacity, 1, 1 << 28));
+    link->capacity = (uint32_t)capacity;
+    link->first_lane = (number + 1) * learner->settings->slots;
+    link->observation_bytes = encoder->spaces.row_bytes;
+    link->decision_size = encoder->spaces.action_size + 1 + rlc_encoder_memory_size(encoder);
+    link->record_bytes = rlc_round_up(
+        (int64_t)sizeof(record) + 4 * (int64_t)link->decision_size + link->observation_bytes, alignof(record));
+    link->learner_snapshot = 1;
+    atomic_init(&link->spare_snapshot, 2);
+    for (int32_t i = 0; i < RLC_COUNT_OF(link->snapshots); i++)
+        RLC_NEW_BULK(learner->context, link->snapshots[i].weights,
+                     weight_span(learner) + rlc_encoder_normal_size(encoder) + RLC_LANES);
+    RLC_NEW_BULK(learner->context, link->queue, capacity * link->record_bytes);
+    return RLCORE_OK;
+}
+
+rlcore_status rlc_links_create(rlc_learner *learner)
+{
+    RLC_NEW(learner->context, learner->links.each, learner->settings->actors);
+    for (int32_t i = 0; i < learner->settings->actors; i++) RLC_TRY(create_link(learner, &learner->links.each[i], i));
+    return RLCORE_OK;
+}
+
+void rlc_links_destroy(rlc_learner *learner)
+{
+    for (int32_t i = 0; learner->links.each && i < learner->settings->actors; i++) {
+        rlc_link *link = &learner->links.each[i];
+        rlc_free(learner->context, link->queue);
+        for (int32_t j = 0; j < RLC_COUNT_OF(link->snapshots); j++)
+            rlc_free(learner->context, link->snapshots[j].weights);
+    }
+    rlc_free(learner->context, learner->links.each);
+}
+
+static void publish(const rlc_learner *learner, rlc_link *link)
+{
+    rlc_snapshot *snapshot = &link->snapshots[link->learner_snapshot];
+    const int64_t span = weight_span(learner);
+    snapshot->exploration = rlc_learner_exploration(learner);
+    snapshot->updates = learner->updates;
+    memcpy(snapshot->weights, rlc_network_parameters(learner->models[0].online)->values, sizeof(float) * (size_t)span);
+    if (learner->encoder.normal)
+        memcpy(snapshot->weights + span, learner->encoder.normal,
+               sizeof(float) * (size_t)rlc_encoder_normal_size(&learner->encoder));
+    link->learner_snapshot = atomic_exchange(&link->spare_snapshot, link->learner_snapshot | FRESH) % FRESH;
+}
+
+void rlc_links_publish(rlc_learner *learner)
+{
+    for (int32_t i = 0; i < learner->settings->actors; i++)
+        if (atomic_load(&learner->links.each[i].in_use)) publish(learner, &learner->links.each[i]);
+}
+
+rlcore_status rlc_links_open(rlc_learner *learner, rlc_link **out)
+{
+    for (int32_t i = 0; i < learner->settings->actors; i++) {
+        if (atomic_exchange(&learner->links.each[i].in_use, true)) continue;
+        *out = &learner->links.each[i];
+        publish(learner, *out);
+        return RLCORE_OK;
+    }
+    return rlc_fail(RLCORE_ERROR_ARGUMENT, "the setting actors is %d, which leaves no room for another actor",
+                    learner->settings->actors);
+}
+
+static uint32_t distance(const rlc_link *link, uint32_t from, uint32_t to)
+{
+    return to >= from ? to - from : to + 2 * link->capacity - from;
+}
+
+static uint32_t after(const rlc_link *link, uint32_t position)
+{
+    return position + 1 < 2 * link->capacity ? position + 1 : 0;
+}
+
+static record *record_at(const rlc_link *link, uint32_t position)
+{
+    return (void *)(link->queue +
+                    (position < link->capacity ? position : position - link->capacity) * link->record_bytes);
+}
+
+void rlc_links_look(rlc_learner *learner)
+{
+    learner->links.waiting = 0;
+    for (int32_t i = 0; i < learner->settings->actors; i++) {
+        rlc_link *link = &learner->links.each[i];
+        link->waiting = distance(link, atomic_load(&link->read), atomic_load(&link->written));
+        learner->links.waiting += link->waiting;
+        learner->dropped_steps += atomic_exchange(&link->dropped, 0);
+    }
+}
+
+static void take_one(rlc_learner *learner, const rlc_link *link, const record *taken)
+{
+    const float *decision = (const float *)(taken + 1);
+    const bool acted = taken->kind == RLC_BEGIN || taken->kind == RLC_CONTINUE;
+    const rlc_event event = {
+        .kind = (rlc_event_kind)taken->kind,
+        .lane = link->first_lane + taken->slot,
+        .reward = taken->reward,
+        .observation = acted || taken->kind == RLC_TRUNCATE ? decision + link->decision_size : NULL,
+        .decision = acted ? decision : NULL,
+    };
+    learner->links.steps += acted;
+    learner->links.lag_sum += acted ? learner->updates - taken->updates : 0;
+    rlc_learner_record(learner, &event, taken->episode);
+}
+
+void rlc_links_take(rlc_learner *learner)
+{
+    rlc_links *links = &learner->links;
+    do links->turn = (links->turn + 1) % learner->settings->actors;
+    while (!links->each[links->turn].waiting);
+
+    rlc_link *link = &links->each[links->turn];
+    const bool was_warming_up = learner->warming_up;
+    uint32_t position = atomic_load(&link->read);
+    for (int32_t i = 0; i < learner->chunk && link->waiting && learner->algorithm->source->wants_steps(learner); i++) {
+        take_one(learner, link, record_at(link, position));
+        position = after(link, position);
+        link->waiting--;
+        links->waiting--;
+    }
+    atomic_store(&link->read, position);
+    if (was_warming_up != learner->warming_up) rlc_links_publish(learner);
+}
+
+void rlc_links_visit(rlc_links *links, rlc_visitor *visitor)
+{
+    rlc_visit_counters(visitor, "actor_steps", &links->steps, 1);
+    rlc_visit_counters(visitor, "actor_lag_sum", &links->lag_sum, 1);
+}
+
+const rlc_snapshot *rlc_link_latest(rlc_link *link)
+{
+    if (atomic_load_explicit(&link->spare_snapshot, memory_order_relaxed) & FRESH)
+        link->actor_snapshot = atomic_exchange(&link->spare_snapshot, link->actor_snapshot) % FRESH;
+    return &link->snapshots[link->actor_snapshot];
+}
+
+int32_t rlc_link_room(const rlc_link *link)
+{
+    return (int32_t)(link->capacity - distance(link, atomic_load(&link->read), atomic_load(&link->written)));
+}
+
+bool rlc_link_send(rlc_link *link, const rlc_event *event, rlc_episode episode)
+{
+    if (!rlc_link_room(link)) {
+        atomic_fetch_add(&link->dropped, event->decision != NULL);
+        return false;
+    }
+    const uint32_t position = atomic_load_explicit(&link->written, memory_order_relaxed);
+    record *sent = record_at(link, position);
+    *sent = (record){episode, link->snapshots[link->actor_snapshot].updates, (int32_t)event->kind, event->lane,
+                     event->reward};
+    float *decision = (float *)(sent + 1);
+    if (event->decision) memcpy(decision, event->decision, sizeof(float) * (size_t)link->decision_size);
+    if (event->observation) memcpy(decision + link->decision_size, event->observation, (size_t)link->observation_bytes);
+    atomic_store_explicit(&link->written, after(link, position), memory_order_release);
+    return true;
+}
+
+void rlc_link_close(rlc_link *link)
+{
+    atomic_store(&link->in_use, false);
+}

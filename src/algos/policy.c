@@ -1,0 +1,249 @@
+#include "algos/policy.h"
+
+#include "algos/agent.h"
+#include "base/float_mode.h"
+#include "nn/transfer.h"
+
+#include <string.h>
+
+#define SETTING(...) RLC_SETTING(rlc_policy_settings, __VA_ARGS__)
+static const rlc_setting table[] = {
+    SETTING(algorithm, RLC_TEXT, "", 0, 0, "The algorithm that trained the policy"),
+    SETTING(slots, RLC_INTEGER, "1", 1, RLC_MAX_SLOTS, "Episodes that can run at once", .changeable = true),
+    SETTING(seed, RLC_SEED, "0", 0, 0, "Seed of sampled actions", .changeable = true),
+    SETTING(sample, RLC_SWITCH, "false", 0, 0, "Draw each action, rather than take the best", .changeable = true),
+    SETTING(sample_epsilon, RLC_NUMBER, "0.05", 0, 1, "Chance that a sampling DQN policy acts at random",
+            .changeable = true),
+    SETTING(sample_noise, RLC_NUMBER, "0.1", 0, 100,
+            "Deviation of a sampling DDPG or TD3 policy, in halves of an action's range", .changeable = true),
+    {0},
+};
+
+const rlc_schema rlc_policy_schema = {
+    "policy", sizeof(rlc_policy_settings), {RLC_BEHAVIOUR_TABLES, {rlc_dueling_table, 0}, {table, 0}}, NULL};
+
+static void seed_slots(rlcore_policy *policy)
+{
+    rlc_decider_seed(&policy->decider, policy->settings->seed, RLC_STREAM_POLICY);
+}
+
+static rlcore_status build(rlcore_policy *policy, const rlcore_config *config)
+{
+    RLC_TRY(rlc_config_convert(policy->context, &rlc_policy_schema, config, &policy->config));
+    policy->settings = policy->config->values;
+    if (config->schema != &rlc_policy_schema)
+        RLC_TRY(rlcore_config_set(policy->config, "algorithm", config->schema->kind));
+    const rlc_algorithm *algorithm;
+    RLC_TRY(rlc_algorithm_named(policy->settings->algorithm, &algorithm));
+    RLC_TRY(rlc_algorithm_encoder(algorithm, &policy->settings->behaviour, &policy->encoder));
+    if (rlc_encoder_normal_size(&policy->encoder))
+        RLC_NEW_BULK(policy->context, policy->encoder.normal, rlc_encoder_normal_size(&policy->encoder));
+    const rlc_network_spec spec = rlc_head_network(algorithm->head, &policy->encoder);
+    RLC_TRY(rlc_network_create(policy->context, &spec, &policy->network));
+    RLC_TRY(rlc_decider_init(&policy->decider, policy->context, &policy->encoder, policy->network, algorithm->head,
+                             policy->settings->slots));
+    seed_slots(policy);
+    return RLCORE_OK;
+}
+
+rlcore_status rlc_policy_create_blank(const rlcore_context *context, const rlcore_config *config, rlcore_policy **out)
+{
+    RLC_CLEAR_OUT(out);
+    rlcore_policy *policy;
+    RLC_NEW(context, policy, 1);
+    policy->context = context;
+    const rlcore_status status = build(policy, config);
+    if (status)
+        rlcore_policy_destroy(policy);
+    else
+        *out = policy;
+    return status;
+}
+
+static void copy_behaviour(const rlc_decider *to, const rlc_decider *from)
+{
+    rlc_network_copy_shared(to->network, from->network);
+    if (to->encoder->normal)
+        memcpy(to->encoder->normal, from->encoder->normal,
+               sizeof(float) * (size_t)rlc_encoder_normal_size(to->encoder));
+}
+
+void rlc_policy_refresh(rlcore_policy *policy, const rlcore_agent *agent)
+{
+    copy_behaviour(&policy->decider, &agent->decider);
+}
+
+rlcore_status rlcore_policy_create(rlcore_context *context, const rlcore_agent *agent, rlcore_policy **out)
+{
+    RLC_CLEAR_OUT(out);
+    RLC_REQUIRE(agent);
+    RLC_TRY(rlc_policy_create_blank(context, agent->config, out));
+    rlc_policy_refresh(*out, agent);
+    return RLCORE_OK;
+}
+
+rlcore_status rlcore_policy_copy(rlcore_context *context, const rlcore_policy *policy, rlcore_policy **out)
+{
+    RLC_CLEAR_OUT(out);
+    RLC_REQUIRE(policy);
+    RLC_TRY(rlc_policy_create_blank(context, policy->config, out));
+    copy_behaviour(&(*out)->decider, &policy->decider);
+    return RLCORE_OK;
+}
+
+void rlcore_policy_destroy(rlcore_policy *policy)
+{
+    if (!policy) return;
+    rlc_decider_free(&policy->decider);
+    rlcore_network_destroy(policy->network);
+    rlc_free(policy->context, policy->encoder.normal);
+    rlcore_config_destroy(policy->config);
+    rlc_free(policy->context, policy);
+}
+
+static rlcore_status act(rlcore_policy *policy, int32_t count, const int32_t *slots, const void *observations,
+                         float *actions, float *scores)
+{
+    rlc_decider *decider = &policy->decider;
+    const rlc_spaces *spaces = &policy->encoder.spaces;
+    const rlc_policy_settings *settings = policy->settings;
+    const bool needs_slots = settings->sample || settings->behaviour.frame_stack > 1 || decider->memory_size;
+    if (needs_slots || slots || count < 0) RLC_TRY(rlc_decider_check_slots(decider, count, slots));
+    RLC_TRY(rlc_check_observations(spaces, count, observations));
+
+    const rlc_exploration exploration = {.sample = settings->sample,
+                                         .epsilon = decider->head == RLC_HEAD_Q ? (float)settings->sample_epsilon : 0,
+                                         .noise = (float)settings->sample_noise};
+    /* Only a policy that needs no slots can have more rows than one evaluation holds. */
+    for (int32_t first = 0, rows; first < count; first += rows) {
+        rows = rlc_min(decider->capacity, count - first);
+        RLC_TRY(rlc_decider_evaluate(decider, rows, slots, rlc_row_at(spaces, observations, first)));
+        for (int32_t i = first; i < first + rows; i++)
+            rlc_decider_commit(decider, i - first, rlc_slot_at(slots, i), rlc_row_at(spaces, observations, i),
+                               &exploration, actions + (int64_t)i * spaces->action_size,
+                               scores ? scores + (int64_t)i * spaces->options : NULL);
+    }
+    return RLCORE_OK;
+}
+
+static rlcore_status act_in_our_mode(rlcore_policy *policy, int32_t count, const int32_t *slots,
+                                     const void *observations, float *actions, float *scores)
+{
+    RLC_REQUIRE(policy);
+    if (count == 0) return RLCORE_OK;
+    RLC_REQUIRE(actions);
+    const rlc_float_mode host_mode = rlc_float_enter();
+    const rlcore_status status = act(policy, count, slots, observations, actions, scores);
+    rlc_float_leave(host_mode);
+    return status;
+}
+
+rlcore_status rlcore_policy_act(rlcore_policy *policy, int32_t count, const int32_t *slots, const void *observations,
+                                float *actions)
+{
+    return act_in_our_mode(policy, count, slots, observations, actions, NULL);
+}
+
+rlcore_status rlcore_policy_act_with_scores(rlcore_policy *policy, int32_t count, const int32_t *slots,
+                                            const void *observations, float *actions, float *scores)
+{
+    RLC_REQUIRE(policy);
+    RLC_REQUIRE(scores);
+    if (!policy->encoder.spaces.choices)
+        return rlc_fail(RLCORE_ERROR_ARGUMENT, "the policy has no discrete_actions, so there are no options to score");
+    return act_in_our_mode(policy, count, slots, observations, actions, scores);
+}
+
+rlcore_status rlcore_policy_reset(rlcore_policy *policy, int32_t count, const int32_t *slots)
+{
+    RLC_REQUIRE(policy);
+    RLC_TRY(rlc_decider_check_slots(&policy->decider, count, slots));
+    for (int32_t i = 0; i < count; i++) rlc_decider_reset(&policy->decider, rlc_slot_at(slots, i));
+    return RLCORE_OK;
+}
+
+const rlcore_config *rlcore_policy_config(const rlcore_policy *policy)
+{
+    return policy ? policy->config : NULL;
+}
+
+static rlcore_status resize(rlcore_policy *policy)
+{
+    rlc_decider resized;
+    const rlcore_status status = rlc_decider_init(&resized, policy->context, &policy->encoder, policy->network,
+                                                  policy->decider.head, policy->settings->slots);
+    rlc_decider_free(status ? &resized : &policy->decider);
+    if (!status) policy->decider = resized;
+    policy->settings->slots = policy->decider.slots;
+    return status;
+}
+
+rlcore_status rlcore_policy_set(rlcore_policy *policy, const char *key, const char *value)
+{
+    RLC_REQUIRE(policy);
+    RLC_TRY(rlc_config_change(policy->config, key, value));
+    if (rlc_same_name(key, "slots")) RLC_TRY(resize(policy));
+    if (rlc_same_name(key, "slots") || rlc_same_name(key, "seed")) seed_slots(policy);
+    return RLCORE_OK;
+}
+
+rlcore_status rlcore_policy_row_sizes(const rlcore_policy *policy, int32_t *observation_bytes, int32_t *action_floats)
+{
+    RLC_REQUIRE(policy);
+    return rlc_spaces_row_sizes(&policy->encoder.spaces, observation_bytes, action_floats);
+}
+
+rlcore_status rlcore_policy_weights_hash(const rlcore_policy *policy, uint64_t *hash)
+{
+    RLC_REQUIRE(policy);
+    RLC_REQUIRE(hash);
+    rlc_hasher hasher = rlc_hasher_start();
+    rlc_visit_network(policy->network, "policy", &hasher.visitor);
+    *hash = hasher.hash;
+    return RLCORE_OK;
+}
+
+void rlc_policy_visit(rlcore_policy *policy, rlc_visitor *visitor)
+{
+    rlc_visit_network(policy->network, "policy", visitor);
+    rlc_encoder_visit(&policy->encoder, visitor);
+}
+
+static rlcore_status check_same_behaviour(const rlcore_agent *agent, const rlcore_policy *policy)
+{
+    if (agent->decider.head != policy->decider.head)
+        return rlc_fail(RLCORE_ERROR_ARGUMENT, "a %s policy does not act the way that a %s agent does",
+                        policy->settings->algorithm, agent->algorithm->schema.kind);
+    const char *key;
+    for (int32_t i = 0; strcmp(key = rlcore_config_key(policy->config, i), table[0].name) != 0; i++) {
+        const bool only_for_q = strcmp(key, "dueling") == 0 && policy->decider.head != RLC_HEAD_Q;
+        if (only_for_q || strcmp(key, "initialiser") == 0) continue;
+        char ours[RLCORE_TEXT_CAPACITY], theirs[RLCORE_TEXT_CAPACITY];
+        RLC_TRY(rlcore_config_get(agent->config, key, ours, sizeof ours));
+        RLC_TRY(rlcore_config_get(policy->config, key, theirs, sizeof theirs));
+        if (!rlc_same_name(ours, theirs))
+            return rlc_fail(RLCORE_ERROR_ARGUMENT, "%s is \"%.200s\" in the policy, but \"%.200s\" in the agent", key,
+                            theirs, ours);
+    }
+    return RLCORE_OK;
+}
+
+rlcore_status rlcore_agent_adopt_policy(rlcore_agent *agent, const rlcore_policy *policy)
+{
+    /* The weight that the policy's normaliser has against what the agent sees next. */
+    enum { ADOPTED_SAMPLES = 10000 };
+    RLC_TRY(rlc_agent_require_learner(agent, "adopt a policy"));
+    RLC_REQUIRE(policy);
+    RLC_TRY(check_same_behaviour(agent, policy));
+    rlc_learner *learner = agent->learner;
+    if (learner->driver.updating)
+        return rlc_fail(RLCORE_ERROR_ORDER, "an update is half done; call rlcore_agent_learn to finish it first");
+    const rlc_float_mode host_mode = rlc_float_enter();
+    copy_behaviour(&agent->decider, &policy->decider);
+    if (learner->models[0].target) rlc_network_blend(learner->models[0].target, learner->models[0].online, 1);
+    if (learner->encoder.normal)
+        rlc_normaliser_thaw(&learner->observation_moments, learner->encoder.normal, ADOPTED_SAMPLES);
+    rlc_links_publish(learner);
+    rlc_float_leave(host_mode);
+    return RLCORE_OK;
+}

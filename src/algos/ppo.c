@@ -1,0 +1,122 @@
+/* Proximal policy optimisation with the clipped objective (Schulman et al., 2017). */
+#include "algos/policy_gradient.h"
+#include "algos/round_phases.h"
+
+enum { LOSS, POLICY_LOSS, VALUE_LOSS, ENTROPY, KL, CLIP_FRACTION };
+
+/* Bounds the work of one piece. A trace has long faded by then. */
+enum { LONGEST_SEGMENT = 4096 };
+
+static const rlc_setting table[] = {
+    RLC_AGENT_SETTING(rollout_steps, RLC_INTEGER, "1024", 1, 1e8, "Steps in a round, summed over slots"),
+    RLC_AGENT_SETTING(epochs, RLC_INTEGER, "10", 1, 1000, "Passes over each round"),
+    RLC_AGENT_SETTING(batch_size, RLC_INTEGER, "128", 1, RLC_MAX_BATCH, "Most steps in an update"),
+    RLC_AGENT_SETTING(clip_range, RLC_NUMBER, "0.2", 0, 100, "How far from 1 a probability ratio still earns anything",
+                      .changeable = true),
+    RLC_AGENT_SETTING(value_clip, RLC_NUMBER, "0", 0, 1e30, "How far a value can move in a round; 0 for no limit"),
+    RLC_AGENT_SETTING(max_kl, RLC_NUMBER, "0", 0, 1000,
+                      "End the round after an update whose approx_kl is higher; 0 never", .changeable = true),
+    RLC_AGENT_SETTING(normalise_advantages, RLC_SWITCH, "true", 0, 0, "Standardise each update's advantages"),
+    {0},
+};
+
+static rlc_round_plan plan(const rlc_agent_settings *settings)
+{
+    return (rlc_round_plan){.steps = settings->rollout_steps,
+                            .longest = settings->behaviour.body.lstm_size ? settings->unroll_length : LONGEST_SEGMENT,
+                            .cuts_open_segments = true,
+                            .epochs = settings->epochs,
+                            .batch_steps = settings->batch_size};
+}
+
+static rlcore_status build(rlc_learner *learner)
+{
+    return rlc_add_policy_and_critic(learner, 0);
+}
+
+/* approx_kl = mean(r - 1 - log r), and the share of ratios that were clipped. */
+static void log_drift(rlc_learner *learner, rlcore_tape *tape, const rlcore_tensor *log_ratio,
+                      const rlcore_tensor *ratio)
+{
+    if (!rlc_tape_live(tape)) return;
+    const float range = (float)learner->settings->clip_range;
+    double divergence = 0;
+    int32_t clipped = 0;
+    for (int32_t i = 0; i < ratio->rows; i++) {
+        divergence += ratio->data[i] - 1 - log_ratio->data[i];
+        clipped += fabsf(ratio->data[i] - 1) > range;
+    }
+    const double count = rlc_round_batch_rows(learner);
+    rlc_log_value(learner, KL, divergence / count);
+    rlc_log_value(learner, CLIP_FRACTION, clipped / count);
+}
+
+/* -mean min(r A, clip(r, 1 - clip_range, 1 + clip_range) A), where r = pi(a | s) / pi_old(a | s). */
+static rlcore_tensor *policy_loss(rlc_learner *learner, rlcore_tape *tape, rlc_chunk chunk, const rlc_judgement *judged)
+{
+    const float range = (float)learner->settings->clip_range;
+    rlcore_tensor *advantages = rlc_load_advantages(learner, tape, chunk);
+    rlcore_tensor *log_ratio =
+        rlcore_op_subtract(tape, judged->likelihood.log_probability, judged->old_log_probability);
+    rlcore_tensor *ratio = rlcore_op_exp(tape, log_ratio);
+    rlcore_tensor *plain = rlcore_op_multiply(tape, ratio, advantages);
+    rlcore_tensor *clipped = rlcore_op_multiply(tape, rlcore_op_clamp(tape, ratio, 1 - range, 1 + range), advantages);
+    log_drift(learner, tape, log_ratio, ratio);
+    return rlc_update_mean(learner, tape, rlcore_op_minimum(tape, plain, clipped), -1);
+}
+
+/* mean (V(s) - return)^2, with V held within value_clip of its value at the round's start. */
+static rlcore_tensor *value_loss(const rlc_learner *learner, rlcore_tape *tape, rlc_chunk chunk, rlcore_tensor *value)
+{
+    const rlc_round *round = &learner->on_policy->round;
+    const float limit = (float)learner->settings->value_clip;
+    if (limit > 0) {
+        rlcore_tensor *old = rlc_load_column(tape, chunk, round->values);
+        value = rlcore_op_add(tape, old, rlcore_op_clamp(tape, rlcore_op_subtract(tape, value, old), -limit, limit));
+    }
+    rlcore_tensor *error = rlcore_op_subtract(tape, value, rlc_load_column(tape, chunk, round->targets));
+    return rlc_update_mean(learner, tape, rlcore_op_square(tape, error), 1);
+}
+
+static rlcore_tensor *loss(rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)
+{
+    const rlc_chunk chunk = rlc_batch_chunk(learner, tape, first, count);
+    const rlc_judgement judged = rlc_judge(learner, tape, chunk);
+    rlcore_tensor *policy = rlc_log_term(learner, POLICY_LOSS, policy_loss(learner, tape, chunk, &judged));
+    rlcore_tensor *value = rlc_log_term(learner, VALUE_LOSS, value_loss(learner, tape, chunk, judged.value));
+    rlcore_tensor *entropy =
+        rlc_log_term(learner, ENTROPY, rlc_update_mean(learner, tape, judged.likelihood.entropy, 1));
+    rlcore_tensor *total = rlc_add_weighted(tape, policy, learner->settings->value_weight, value);
+    return rlc_log_term(learner, LOSS, rlc_add_weighted(tape, total, -learner->settings->entropy_weight, entropy));
+}
+
+static void stop_if_far(rlc_learner *learner)
+{
+    const double limit = learner->settings->max_kl;
+    if (limit > 0 && learner->driver.logs[KL] > limit) rlc_round_stop(learner);
+}
+
+static const rlc_phase learn = {
+    .rows = rlc_round_batch_rows, .align = rlc_align_batch, .loss = loss, .optimizers = 1, .finish = stop_if_far};
+
+const rlc_algorithm rlc_ppo = {
+    .schema = {"ppo",
+               sizeof(rlc_agent_settings),
+               {RLC_AGENT_TABLES,
+                {rlc_policy_gradient_table, 0},
+                {rlc_actor_critic_table, 0},
+                {rlc_critic_table, 0},
+                {table, 0}},
+               "activation=tanh initialiser=orthogonal lambda=0.95 entropy_weight=0 max_gradient_norm=0.5 "
+               "optimizer_eps=1e-5"},
+    .summary = "On-policy actor-critic for any actions; the usual first choice",
+    .head = RLC_HEAD_DISTRIBUTION,
+    .takes_lstm = true,
+    .source = &rlc_rollout_source,
+    .plan = plan,
+    .build = build,
+    .phases = {&rlc_list_phase, &rlc_value_phase, &rlc_advantage_phase, &rlc_shuffle_phase, &rlc_standardise_phase,
+               &learn},
+    .logs = {"loss", "policy_loss", "value_loss", "entropy", "approx_kl", "clip_fraction"},
+    .value = rlc_state_value,
+};

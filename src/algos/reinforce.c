@@ -1,0 +1,55 @@
+/* REINFORCE (Williams, 1992), with an entropy bonus. */
+#include "algos/reinforce.h"
+
+#include "algos/round_phases.h"
+
+rlc_round_plan rlc_plan_episodes(const rlc_agent_settings *settings)
+{
+    /* Past this the buffer is refused anyway. */
+    const int64_t episodes = (int64_t)settings->episodes_per_update * settings->updates_per_round;
+    return (rlc_round_plan){.episodes = episodes < RLC_MAX_BUFFER_ROWS ? (int32_t)episodes : RLC_MAX_BUFFER_ROWS,
+                            .epochs = 1,
+                            .batch_episodes = settings->episodes_per_update};
+}
+
+static rlcore_status build(rlc_learner *learner)
+{
+    return rlc_add_policy(learner, false);
+}
+
+/* -mean(log pi(a | s) A) - entropy_weight mean(entropy). */
+rlcore_tensor *rlc_reinforce_loss(rlc_learner *learner, rlcore_tape *tape, rlc_likelihood likelihood,
+                                  rlcore_tensor *advantages)
+{
+    rlcore_tensor *weighted = rlcore_op_multiply(tape, likelihood.log_probability, advantages);
+    rlcore_tensor *policy_loss =
+        rlc_log_term(learner, RLC_LOG_POLICY_LOSS, rlc_update_mean(learner, tape, weighted, -1));
+    rlcore_tensor *entropy =
+        rlc_log_term(learner, RLC_LOG_ENTROPY, rlc_update_mean(learner, tape, likelihood.entropy, 1));
+    return rlc_log_term(learner, RLC_LOG_LOSS,
+                        rlc_add_weighted(tape, policy_loss, -learner->settings->entropy_weight, entropy));
+}
+
+/* A is the discounted return from each step on. */
+static rlcore_tensor *loss(rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)
+{
+    const rlc_chunk chunk = rlc_batch_chunk(learner, tape, first, count);
+    const rlc_judgement judged = rlc_judge(learner, tape, chunk);
+    return rlc_reinforce_loss(learner, tape, judged.likelihood, rlc_load_advantages(learner, tape, chunk));
+}
+
+static const rlc_phase learn = {.rows = rlc_round_batch_rows, .loss = loss, .optimizers = 1};
+
+const rlc_algorithm rlc_reinforce = {
+    .schema = {"reinforce",
+               sizeof(rlc_agent_settings),
+               {RLC_AGENT_TABLES, {rlc_policy_gradient_table, 0}, {rlc_episodic_table, 0}},
+               "activation=tanh initialiser=orthogonal"},
+    .summary = "The plain policy gradient on whole episodes, with no critic",
+    .head = RLC_HEAD_DISTRIBUTION,
+    .source = &rlc_rollout_source,
+    .plan = rlc_plan_episodes,
+    .build = build,
+    .phases = {&rlc_list_phase, &rlc_advantage_phase, &rlc_standardise_phase, &learn},
+    .logs = {"loss", "policy_loss", "entropy"},
+};

@@ -1,0 +1,15 @@
+/* The parts of REINFORCE that VPG builds on. */
+#ifndef RLC_ALGOS_REINFORCE_H
+#define RLC_ALGOS_REINFORCE_H
+
+#include "algos/policy_gradient.h"
+
+/* The first logs of both. */
+enum { RLC_LOG_LOSS, RLC_LOG_POLICY_LOSS, RLC_LOG_ENTROPY };
+
+rlc_round_plan rlc_plan_episodes(const rlc_agent_settings *settings);
+
+rlcore_tensor *rlc_reinforce_loss(rlc_learner *learner, rlcore_tape *tape, rlc_likelihood likelihood,
+                                  rlcore_tensor *advantages);
+
+#endif

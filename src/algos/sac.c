@@ -1,0 +1,119 @@
+/* Soft actor-critic with a learned entropy weight (Haarnoja et al., 2018). */
+#include "algos/q_critic.h"
+
+enum { CRITIC_LOSS, ACTOR_LOSS, ALPHA_LOSS, ALPHA, ENTROPY };
+enum { NOISE, NEXT_NOISE, NOISE_SETS };
+enum { LOG_ALPHA = RLC_SECOND_CRITIC + 1, ALPHA_OPTIMIZER = 2 };
+
+static const rlc_setting table[] = {
+    RLC_AGENT_SETTING(entropy_weight, RLC_NUMBER, "1", 1e-12, 1000, "Weight of the entropy bonus, or its first value"),
+    RLC_AGENT_SETTING(learn_entropy_weight, RLC_SWITCH, "true", 0, 0, "Adjust the weight to hold target_entropy"),
+    RLC_AGENT_SETTING(target_entropy, RLC_NUMBER, "-1", -100, 100, "Entropy to hold, per continuous action value",
+                      .changeable = true),
+    {0},
+};
+
+static rlcore_status build(rlc_learner *learner)
+{
+    RLC_TRY(rlc_add_actor_and_critics(learner, false, 2));
+    if (!learner->settings->learn_entropy_weight) return RLCORE_OK;
+    const rlc_network_spec spec = {
+        .free_name = "log_alpha", .free_size = 1, .free_value = (float)rlc_log(learner->settings->entropy_weight)};
+    return rlc_learner_add_model(learner, "entropy", spec, ALPHA_OPTIMIZER, false);
+}
+
+static rlcore_tensor *log_alpha(const rlc_learner *learner, rlcore_tape *tape, bool frozen)
+{
+    return rlc_network_forward(learner->models[LOG_ALPHA].online, tape, &(rlc_network_input){0}, frozen).free;
+}
+
+static rlcore_tensor *alpha(const rlc_learner *learner, rlcore_tape *tape)
+{
+    const float fixed = (float)learner->settings->entropy_weight;
+    return learner->settings->learn_entropy_weight ? rlcore_op_exp(tape, log_alpha(learner, tape, true))
+                                                   : rlc_op_load(tape, 1, 1, &fixed);
+}
+
+typedef struct sample {
+    rlc_network_input state_action;
+    rlcore_tensor *log_probability;
+} sample;
+
+/* a = tanh(mean + deviation noise), so that gradients flow through the draw. */
+static sample draw_action(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations,
+                          rlcore_tensor *noise, bool frozen)
+{
+    const rlc_network_output output =
+        rlc_network_forward(learner->models[RLC_ACTOR].online, tape, &observations->input, frozen);
+    rlcore_tensor *log_std =
+        rlcore_op_clamp(tape, output.heads[1], RLC_LEAST_LOG_DEVIATION, RLC_GREATEST_LOG_DEVIATION);
+    rlcore_tensor *u =
+        rlcore_op_add(tape, output.heads[0], rlcore_op_multiply(tape, rlcore_op_exp(tape, log_std), noise));
+    rlcore_tensor *log_probability = rlcore_op_squashed_log_prob(tape, u, log_std, noise);
+    return (sample){rlc_state_action(tape, observations, rlcore_op_tanh(tape, u)), log_probability};
+}
+
+/* The soft value of a draw: min_i Q_i(s, a) - alpha log pi(a | s). */
+static rlcore_tensor *soft_value(const rlc_learner *learner, rlcore_tape *tape, const sample *drawn, bool targets)
+{
+    rlcore_tensor *q = rlc_lesser_q(learner, tape, &drawn->state_action, targets);
+    return rlcore_op_subtract(tape, q, rlcore_op_multiply(tape, drawn->log_probability, alpha(learner, tape)));
+}
+
+/* y = r + discount (the targets' soft value at s'). Each critic minimises (Q_i(s, a) - y)^2 / 2. */
+static rlcore_tensor *critic_loss(rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)
+{
+    const rlc_observations next = rlc_batch_next_observations(learner, tape, first, count);
+    const sample drawn =
+        draw_action(learner, tape, &next, rlc_batch_noise(learner, tape, NEXT_NOISE, first, count), true);
+    rlcore_tensor *y = rlc_batch_target(learner, tape, first, count, soft_value(learner, tape, &drawn, true));
+
+    const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
+    rlcore_tensor *error = rlc_critic_error(learner, tape, 2, &now, rlc_batch_actions(learner, tape, first, count), y);
+    return rlc_log_term(learner, CRITIC_LOSS, rlcore_op_affine(tape, error, 0.5F, 0));
+}
+
+/* The actor maximises the soft value by the updated critics. log alpha minimises log alpha (entropy - its target). */
+static rlcore_tensor *actor_loss(rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)
+{
+    const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
+    const sample drawn = draw_action(learner, tape, &now, rlc_batch_noise(learner, tape, NOISE, first, count), false);
+    rlcore_tensor *loss =
+        rlcore_op_affine(tape, rlc_batch_mean(learner, tape, soft_value(learner, tape, &drawn, false)), -1, 0);
+    rlc_log_term(learner, ACTOR_LOSS, loss);
+
+    const float share = (float)count / (float)rlc_batch_rows(learner);
+    rlcore_tensor *mean_log_probability = rlc_batch_mean(learner, tape, rlcore_op_detach(tape, drawn.log_probability));
+    rlcore_tensor *entropy = rlc_log_term(learner, ENTROPY, rlcore_op_affine(tape, mean_log_probability, -1, 0));
+    rlc_log_term(learner, ALPHA, rlcore_op_affine(tape, alpha(learner, tape), share, 0));
+    if (!learner->settings->learn_entropy_weight) return loss;
+
+    const float target = (float)(learner->settings->target_entropy * learner->encoder.spaces.continuous);
+    rlcore_tensor *surplus = rlcore_op_affine(tape, entropy, 1, -share * target);
+    rlcore_tensor *alpha_loss = rlcore_op_multiply(tape, log_alpha(learner, tape, false), surplus);
+    return rlcore_op_add(tape, loss, rlc_log_term(learner, ALPHA_LOSS, alpha_loss));
+}
+
+static const rlc_phase critics = {.rows = rlc_batch_rows, .loss = critic_loss, .optimizers = RLC_STEP_CRITICS};
+static const rlc_phase actor = {
+    .rows = rlc_batch_rows, .loss = actor_loss, .optimizers = RLC_STEP_ACTOR | 1 << ALPHA_OPTIMIZER};
+
+const rlc_algorithm rlc_sac = {
+    .schema = {"sac",
+               sizeof(rlc_agent_settings),
+               {RLC_AGENT_TABLES,
+                {rlc_off_policy_table, 0},
+                {rlc_target_table, 0},
+                {rlc_critic_table, 0},
+                {rlc_critic_rate_table, 0},
+                {table, 0}},
+               "batch_size=100 tau=0.01"},
+    .summary = "Off-policy actor-critic for continuous actions that tunes its own exploration",
+    .head = RLC_HEAD_SQUASHED,
+    .source = &rlc_replay_source,
+    .noise_sets = NOISE_SETS,
+    .build = build,
+    .phases = {&rlc_draw_phase, &critics, &actor},
+    .logs = {"critic_loss", "actor_loss", "alpha_loss", "alpha", "entropy"},
+    .value = rlc_q_critic_value,
+};

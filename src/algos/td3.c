@@ -1,0 +1,76 @@
+/* Twin delayed DDPG (Fujimoto et al., 2018). */
+#include "algos/q_critic.h"
+
+enum { CRITIC_LOSS, ACTOR_LOSS };
+
+static const rlc_setting table[] = {
+    /* The actor and the targets move together, so one field serves both. */
+    {.name = "policy_delay",
+     .offset = offsetof(rlc_agent_settings, target_interval),
+     .type = RLC_INTEGER,
+     .initial = "2",
+     .low = 1,
+     .high = 1000,
+     .help = "Updates from one move of the actor and the targets to the next"},
+    RLC_AGENT_SETTING(target_noise, RLC_NUMBER, "0.2", 0, 100, "Deviation of the noise on the target's action",
+                      .changeable = true),
+    RLC_AGENT_SETTING(target_noise_clip, RLC_NUMBER, "0.5", 0, 100, "Largest size of that noise", .changeable = true),
+    {0},
+};
+
+static rlcore_status build(rlc_learner *learner)
+{
+    return rlc_add_actor_and_critics(learner, true, 2);
+}
+
+/* a' = clip(actor_target(s') + clip(noise)) and y = r + discount min_i Q_i_target(s', a').
+ * Each critic minimises (Q_i(s, a) - y)^2. */
+static rlcore_tensor *critic_loss(rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)
+{
+    const float deviation = (float)learner->settings->target_noise, limit = (float)learner->settings->target_noise_clip;
+    const rlc_observations next = rlc_batch_next_observations(learner, tape, first, count);
+    rlcore_tensor *noise = rlcore_op_affine(tape, rlc_batch_noise(learner, tape, 0, first, count), deviation, 0);
+    rlcore_tensor *next_action = rlc_actor_action(tape, learner->models[RLC_ACTOR].target, &next, true);
+    next_action = rlcore_op_add(tape, next_action, rlcore_op_clamp(tape, noise, -limit, limit));
+    const rlc_network_input next_input = rlc_state_action(tape, &next, rlcore_op_clamp(tape, next_action, -1, 1));
+    rlcore_tensor *y = rlc_batch_target(learner, tape, first, count, rlc_lesser_q(learner, tape, &next_input, true));
+
+    const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
+    rlcore_tensor *actions = rlc_batch_actions(learner, tape, first, count);
+    return rlc_log_term(learner, CRITIC_LOSS, rlc_critic_error(learner, tape, 2, &now, actions, y));
+}
+
+static int32_t actor_rows(const rlc_learner *learner)
+{
+    return (learner->updates + 1) % learner->settings->target_interval ? 0 : rlc_batch_rows(learner);
+}
+
+/* The actor maximises Q_1(s, actor(s)), by the critic that has just been updated. */
+static rlcore_tensor *actor_loss(rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)
+{
+    const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
+    return rlc_log_term(learner, ACTOR_LOSS, rlc_deterministic_actor_loss(learner, tape, &now));
+}
+
+static const rlc_phase critics = {.rows = rlc_batch_rows, .loss = critic_loss, .optimizers = RLC_STEP_CRITICS};
+static const rlc_phase actor = {.rows = actor_rows, .loss = actor_loss, .optimizers = RLC_STEP_ACTOR};
+
+const rlc_algorithm rlc_td3 = {
+    .schema = {"td3",
+               sizeof(rlc_agent_settings),
+               {RLC_AGENT_TABLES,
+                {rlc_off_policy_table, 0},
+                {rlc_critic_table, 0},
+                {rlc_critic_rate_table, 0},
+                {rlc_noise_table, 0},
+                {table, 0}},
+               "batch_size=100 tau=0.01"},
+    .summary = "Off-policy actor-critic for continuous actions, steadier than DDPG",
+    .head = RLC_HEAD_DETERMINISTIC,
+    .source = &rlc_replay_source,
+    .noise_sets = 1,
+    .build = build,
+    .phases = {&rlc_draw_phase, &critics, &actor},
+    .logs = {"critic_loss", "actor_loss"},
+    .value = rlc_q_critic_value,
+};

@@ -1,0 +1,59 @@
+/* The vanilla policy gradient: REINFORCE with a baseline, either the episode's mean return or a learned value. */
+#include "algos/reinforce.h"
+#include "algos/round_phases.h"
+
+enum { VALUE_LOSS = RLC_LOG_ENTROPY + 1 };
+
+static const char *const baselines[] = {"value", "mean", NULL};
+
+static const rlc_setting table[] = {
+    RLC_AGENT_SETTING(baseline, RLC_CHOICE, "value", 0, 0,
+                      "What a return is measured against: a learned value, or its episode's mean return",
+                      .choices = baselines),
+    RLC_AGENT_SETTING(lambda, RLC_NUMBER, "1", 0, 1, "Decay of the trace: 0 trusts the learned value, 1 the rewards"),
+    {0},
+};
+
+static rlcore_status build(rlc_learner *learner)
+{
+    return learner->settings->baseline == RLC_BASELINE_VALUE ? rlc_add_policy_and_critic(learner, RLC_CRITIC_OPTIMIZER)
+                                                             : rlc_add_policy(learner, false);
+}
+
+/* REINFORCE's loss with A = G - baseline. A learned baseline minimises (V(s) - G)^2, with its own optimizer. */
+static rlcore_tensor *loss(rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)
+{
+    const rlc_chunk chunk = rlc_batch_chunk(learner, tape, first, count);
+    const rlc_judgement judged = rlc_judge(learner, tape, chunk);
+    rlcore_tensor *policy_loss =
+        rlc_reinforce_loss(learner, tape, judged.likelihood, rlc_load_advantages(learner, tape, chunk));
+    if (!rlc_has_critic(learner)) return policy_loss;
+
+    rlcore_tensor *returns = rlc_load_column(tape, chunk, learner->on_policy->round.targets);
+    rlcore_tensor *squared = rlcore_op_square(tape, rlcore_op_subtract(tape, judged.value, returns));
+    return rlcore_op_add(tape, policy_loss,
+                         rlc_log_term(learner, VALUE_LOSS, rlc_update_mean(learner, tape, squared, 1)));
+}
+
+static const rlc_phase learn = {
+    .rows = rlc_round_batch_rows, .loss = loss, .optimizers = 1 | 1 << RLC_CRITIC_OPTIMIZER};
+
+const rlc_algorithm rlc_vpg = {
+    .schema = {"vpg",
+               sizeof(rlc_agent_settings),
+               {RLC_AGENT_TABLES,
+                {rlc_policy_gradient_table, 0},
+                {rlc_episodic_table, 0},
+                {rlc_critic_table, 0},
+                {rlc_critic_rate_table, 0},
+                {table, 0}},
+               "activation=tanh initialiser=orthogonal critic_learning_rate=0.01"},
+    .summary = "The policy gradient on whole episodes, with a baseline",
+    .head = RLC_HEAD_DISTRIBUTION,
+    .source = &rlc_rollout_source,
+    .plan = rlc_plan_episodes,
+    .build = build,
+    .phases = {&rlc_list_phase, &rlc_value_phase, &rlc_advantage_phase, &rlc_standardise_phase, &learn},
+    .logs = {"loss", "policy_loss", "entropy", "value_loss"},
+    .value = rlc_state_value,
+};
