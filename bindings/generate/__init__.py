@@ -1,0 +1,1 @@
+"""The generator of every binding's low-level declarations."""
