@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define CSV_HEADING "step,name,value\n"
+#define CSV_HEADING "step,name,value"
 
 enum { CSV, EVENTS, STREAMS };
 enum { RECORD_CAPACITY = 512, BUFFER_BYTES = 16 << 10 };
@@ -88,18 +88,15 @@ static rlcore_status keep_until(rlcore_log *log, stream *s, size_t (*scan)(const
     return RLCORE_OK;
 }
 
-/* A spreadsheet may have saved the file again, with a byte-order mark and CRLF. */
+/* A spreadsheet may have saved the file again, with a byte-order mark and CRLF. A crash may have torn the heading. */
 static rlcore_status keep_heading(stream *csv)
 {
-    static const char *const headings[] = {CSV_HEADING, "step,name,value\r\n", "\xEF\xBB\xBF" CSV_HEADING,
-                                           "\xEF\xBB\xBFstep,name,value\r\n", NULL};
     char start[32] = "";
-    const int64_t count = csv->file.size < (int64_t)sizeof start ? csv->file.size : (int64_t)sizeof start;
-    RLC_TRY(rlc_os_read(&csv->file, 0, start, count));
-    for (const char *const *heading = headings; *heading; heading++)
-        if (!strncmp(start, *heading, strlen(*heading))) csv->kept = (int64_t)strlen(*heading);
-    if (csv->kept || !strncmp(start, CSV_HEADING, (size_t)count)) return RLCORE_OK;
-    return rlc_fail(RLCORE_ERROR_FORMAT, "\"%.400s\" is not an rlcore log: its first line is not step,name,value",
+    RLC_TRY(rlc_os_read(&csv->file, 0, start, csv->file.size < 31 ? csv->file.size : 31));
+    const char *heading = strstr(start, CSV_HEADING), *end = strchr(start, '\n');
+    if (heading && end && end > heading) csv->kept = end + 1 - start;
+    if (csv->kept || !strncmp(start, CSV_HEADING, (size_t)csv->file.size)) return RLCORE_OK;
+    return rlc_fail(RLCORE_ERROR_FORMAT, "\"%.400s\" is not an rlcore log: its first line is not " CSV_HEADING,
                     csv->file.path);
 }
 
@@ -120,7 +117,7 @@ static rlcore_status open_streams(rlcore_log *log, const char *folder, int64_t s
         RLC_TRY(rlc_os_truncate(&s->file, s->kept));
         s->written = s->kept;
     }
-    if (!csv->kept) csv->buffered = (size_t)snprintf((char *)csv->buffer, BUFFER_BYTES, CSV_HEADING);
+    if (!csv->kept) csv->buffered = (size_t)snprintf((char *)csv->buffer, BUFFER_BYTES, CSV_HEADING "\n");
     if (!events->kept) events->buffered = rlc_event_version(events->buffer, rlc_os_wall_time());
     return settle(log, RLCORE_OK);
 }

@@ -130,7 +130,7 @@ typedef struct loader {
     const rlcore_file *file;
 } loader;
 
-static rlcore_status load_array(rlc_visitor *visitor, const char *name, const rlc_array *array)
+static rlcore_status match_array(rlc_visitor *visitor, const char *name, const rlc_array *array)
 {
     const rlcore_file *file = ((loader *)visitor)->file;
     const rlc_file_entry *entry = NULL;
@@ -141,7 +141,7 @@ static rlcore_status load_array(rlc_visitor *visitor, const char *name, const rl
                         entry->type->name, type->name);
     RLC_TRY(rlc_file_check_shape(file, entry, array, RLCORE_ERROR_FORMAT));
 
-    const int64_t total = rlc_array_count(array);
+    const int64_t total = visitor->loading ? rlc_array_count(array) : 0;
     for (int64_t first = 0, length; first < total; first += length) {
         length = rlc_chunk_length(total - first, type->size);
         RLC_TRY(read_chunk(file, entry, first, length));
@@ -150,11 +150,21 @@ static rlcore_status load_array(rlc_visitor *visitor, const char *name, const rl
     return RLCORE_OK;
 }
 
-rlcore_status rlc_file_read_state(const rlcore_file *file, rlc_visit_function *visit, void *object)
+static rlcore_status walk(const rlcore_file *file, bool loading, rlc_visit_function *visit, void *object)
 {
-    loader state = {.visitor = {.visit = load_array, .loading = true}, .file = file};
+    loader state = {.visitor = {.visit = match_array, .loading = loading}, .file = file};
     const rlc_float_mode host_mode = rlc_float_enter();
     visit(object, &state.visitor);
     rlc_float_leave(host_mode);
     return state.visitor.status;
+}
+
+rlcore_status rlc_file_check_state(const rlcore_file *file, rlc_visit_function *visit, void *object)
+{
+    return walk(file, false, visit, object);
+}
+
+rlcore_status rlc_file_read_state(const rlcore_file *file, rlc_visit_function *visit, void *object)
+{
+    return walk(file, true, visit, object);
 }

@@ -64,14 +64,19 @@ static const char *section_at(const void *list, int32_t index)
     return index < to->count ? to->sections[index] : NULL;
 }
 
+bool rlc_config_has(const rlcore_config *config, const char *key)
+{
+    const char *known;
+    for (int32_t i = 0; (known = rlcore_config_key(config, i)); i++)
+        if (rlc_same_name(known, key)) return true;
+    return false;
+}
+
 static bool reaches(const targets *to, int32_t target, const rlc_settings_entry *entry)
 {
     if (entry->taken || !entry->value) return false;
     if (entry->section) return rlc_same_name(entry->section, to->sections[target]);
-    const char *key;
-    for (int32_t k = 0; (key = rlcore_config_key(to->trials[target], k)); k++)
-        if (rlc_same_name(key, entry->key)) return true;
-    return false;
+    return rlc_config_has(to->trials[target], entry->key);
 }
 
 /* Each earlier entry has set a different key, so this search is as short as the settings tables. */
@@ -99,14 +104,15 @@ static rlcore_status apply_entry(const targets *to, const rlc_settings_entry *en
         if (!rlc_find_name("setting", entry->key, outer_key_at, to, &index)) return not_a_value(entry);
         return rlc_find_name("section", entry->key, section_at, to, &index);
     }
-    if (!entry->section && rlc_same_name(entry->key, RLC_KIND_KEY)) return check_kind(to, entry);
     bool used = false;
     for (int32_t i = 0; i < to->count; i++) {
         if (!reaches(to, i, entry)) continue;
         RLC_TRY(set(to, i, entry));
         used = true;
     }
-    return used ? RLCORE_OK : rlc_find_name("setting", entry->key, outer_key_at, to, &index);
+    if (used) return RLCORE_OK;
+    if (rlc_same_name(entry->key, RLC_KIND_KEY)) return check_kind(to, entry);
+    return rlc_find_name("setting", entry->key, outer_key_at, to, &index);
 }
 
 static rlcore_status try_all(targets *to, rlcore_config *const *configs)

@@ -117,8 +117,8 @@ static rlcore_status render(const rlcore_context *context, const document *d, ch
 rlcore_status rlc_config_json(const rlcore_context *context, const rlcore_config *config, char **out)
 {
     static const char *const key = RLC_KIND_KEY;
-    const document flat = {
-        .key_count = 1, .keys = &key, .values = &config->schema->kind, .config_count = 1, .configs = &config};
+    const char *kind = rlc_config_has(config, key) ? NULL : config->schema->kind;
+    const document flat = {.key_count = 1, .keys = &key, .values = &kind, .config_count = 1, .configs = &config};
     return render(context, &flat, out);
 }
 

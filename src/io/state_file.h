@@ -41,4 +41,7 @@ rlcore_status rlc_file_blame(const rlcore_file *file, rlcore_status status);
  * A failure leaves the object partly filled. */
 rlcore_status rlc_file_read_state(const rlcore_file *file, rlc_visit_function *visit, void *object);
 
+/* The same checks on names, types and shapes, without touching the arrays. */
+rlcore_status rlc_file_check_state(const rlcore_file *file, rlc_visit_function *visit, void *object);
+
 #endif

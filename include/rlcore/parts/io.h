@@ -79,16 +79,16 @@ RLCORE_API void rlcore_file_destroy(rlcore_file *file);
 
 /** Replaces a policy's weights with ones trained elsewhere, in PyTorch's layouts and any type of rlcore_file_read().
  *
- *  @param names  Pairs of our name and the file's, separated by white space, such as "hidden.0=net.0 hidden.1=net.2".
- *                A pair names a layer or one array. Any other array is looked up under our own name, and the error for
- *                a missing one lists our names. Can be NULL. */
+ *  @param names  Pairs of our name and the file's, separated by white space, such as "policy.hidden.0=net.0".
+ *                Ours are those of a policy file. A pair names one array, or all whose names start with it and a dot;
+ *                the longest match wins. Any other array is looked up under our own name. Can be NULL. */
 RLCORE_API rlcore_status rlcore_policy_import(rlcore_policy *policy, const rlcore_file *file, const char *names);
 
 /* ---- Settings files ---------------------------------------------------------------------------------------------- */
 
 /* A settings file is one JSON object of keys and values. A value is a number, true or false, an array for a list, or
- * any text that rlcore_config_set() takes. The key "algorithm" holds what rlcore_config_kind() gives. Bad syntax
- * (RLCORE_ERROR_FORMAT), an unknown or repeated key and a bad value are refused with their line. */
+ * any text that rlcore_config_set() takes. The key "algorithm" holds what rlcore_config_kind() gives, unless it is a
+ * setting. Bad syntax (RLCORE_ERROR_FORMAT), an unknown or repeated key and a bad value are refused with their line. */
 
 /** Creates an agent's settings from a file that names its "algorithm", such as the one in a run's folder. */
 RLCORE_API rlcore_status rlcore_config_load(rlcore_context *context, const char *path, rlcore_config **out);
@@ -158,7 +158,7 @@ RLCORE_API rlcore_status rlcore_log_resume(rlcore_context *context, const char *
 RLCORE_API rlcore_status rlcore_log_write(rlcore_log *log, int64_t step, int32_t count, const char *const *names,
                                           const double *values);
 
-/** Logs all of an agent's metrics, at the step that its metric `steps` gives. */
+/** Logs all of an agent's finite metrics, at the step that its metric `steps` gives. */
 RLCORE_API rlcore_status rlcore_log_agent(rlcore_log *log, const rlcore_agent *agent);
 
 /** Closes a log. */

@@ -4,6 +4,9 @@
 
 #include "io/state_file.h"
 
+#define RLC_CHECKPOINT_KIND "checkpoint"
+#define RLC_POLICY_KIND "policy"
+
 /* Saved in the same file, so that one atomic write keeps the two in step. The public loaders pass over it; read it
  * with rlcore_file_metadata() and rlc_file_read_state(). Every member can be NULL. */
 typedef struct rlc_attachment {

@@ -1,0 +1,7 @@
+sources += files(
+  'config_load.c',
+  'import.c',
+  'load.c',
+  'log_agent.c',
+  'save.c',
+)
