@@ -43,7 +43,8 @@ int fsync(int descriptor)
 
 int rename(const char *from, const char *to)
 {
-    return fails('r') ? -1 : renameat(AT_FDCWD, from, AT_FDCWD, to);
+    disk.renamed = !fails('r');
+    return disk.renamed ? renameat(AT_FDCWD, from, AT_FDCWD, to) : -1;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 

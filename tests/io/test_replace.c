@@ -40,7 +40,7 @@ static rlcore_status replace_old(void *user)
 static void check_whole(void *user)
 {
     (void)user;
-    assert_file_text("file", strchr(disk.trace, 'F') ? "new" : "old one");
+    assert_file_text("file", disk.renamed ? "new" : "old one");
     assert_int_equal(count_files(), 1);
 }
 

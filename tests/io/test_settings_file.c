@@ -67,8 +67,9 @@ static void the_saved_text_is_plain_json(void **state)
     assert_refused(rlcore_config_get_json(config, text, size - 1, &size), RLCORE_ERROR_ARGUMENT, "capacity");
     assert_ok(rlcore_config_get_json(config, text, size, &size));
     assert_string_equal(text, want);
-    assert_ok(rlcore_config_set(config, "title", "\xFF"));
-    assert_refused(rlcore_config_save(config, "file"), RLCORE_ERROR_ARGUMENT, "not UTF-8");
+    assert_refused(
+        rlcore_run_file_save("file", 0, NULL, NULL, 1, (const char *[]){"\xFF"}, (const rlcore_config *[]){config}),
+        RLCORE_ERROR_ARGUMENT, "not UTF-8");
     rlcore_config_destroy(config);
 }
 
