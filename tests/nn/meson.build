@@ -1,0 +1,9 @@
+nn_fixtures = files('fixtures.c')
+unit_tests += {
+  'image_ops': files('test_image_ops.c') + nn_fixtures,
+  'initialisers': files('test_initialisers.c') + nn_fixtures,
+  'lstm': files('test_lstm.c') + nn_fixtures,
+  'network': files('test_network.c') + nn_fixtures,
+  'torsos': files('test_torsos.c') + nn_fixtures,
+}
+reference_tests += {'layers_reference': files('test_layers_reference.c') + nn_fixtures}
