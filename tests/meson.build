@@ -29,6 +29,9 @@ subdir('algos')
 subdir('envs')
 subdir('train')
 subdir('tools')
+if get_option('tools').allowed() and report_dep.found()
+  subdir('report')
+endif
 subdir('fuzz')
 subdir('project')
 
