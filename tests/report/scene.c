@@ -1,9 +1,6 @@
 #include "scene.h"
 
-#include <dirent.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct copy {
     int32_t step, length;
@@ -64,41 +61,6 @@ rlcore_env *scene_create(scene *s)
     rlcore_env *env;
     assert_ok(rlcore_env_create_custom(NULL, &table, 1, 0, &env));
     return env;
-}
-
-static char folder[32];
-
-int scratch_create(void **unused)
-{
-    (void)unused;
-    (void)snprintf(folder, sizeof folder, "report-test-XXXXXX");
-    return !mkdtemp(folder);
-}
-
-int scratch_remove(void **unused)
-{
-    (void)unused;
-    DIR *listing = opendir(folder);
-    if (!listing) return 1;
-    for (const struct dirent *entry; (entry = readdir(listing));) (void)unlink(scratch(entry->d_name));
-    return closedir(listing) || rmdir(folder);
-}
-
-const char *scratch(const char *name)
-{
-    static char path[512];
-    (void)snprintf(path, sizeof path, "%s/%s", folder, name);
-    return path;
-}
-
-char *read_text(const char *path)
-{
-    FILE *file = fopen(path, "rb");
-    if (!file) fail_test("cannot open %s", path);
-    char *text = NULL;
-    assert_true(getdelim(&text, &(size_t){0}, '\0', file) > 0);
-    assert_int_equal(fclose(file), 0);
-    return text;
 }
 
 int32_t occurrences(const char *text, const char *part)

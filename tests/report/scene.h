@@ -1,9 +1,9 @@
-/* What the report's tests share: a scratch folder, and an environment whose frames and returns are known. */
+/* For the report's tests: an environment whose frames and returns are known. */
 #ifndef TESTS_REPORT_SCENE_H
 #define TESTS_REPORT_SCENE_H
 
+#include "io/scratch.h"
 #include "report/report.h"
-#include "support/checks.h"
 
 enum { SCENE_WIDTH = 20, SCENE_HEIGHT = 9, SCENE_BYTES = 3 * SCENE_WIDTH * SCENE_HEIGHT };
 
@@ -18,16 +18,6 @@ rlcore_env *scene_create(scene *s);
 
 /* The frame after `step` steps of an episode: a dot that moves at every second step. */
 void scene_draw(int32_t step, uint8_t *rgb);
-
-/* CMocka's setup and teardown of the folder. */
-int scratch_create(void **unused);
-int scratch_remove(void **unused);
-
-/* The path of a file in the folder. Valid until the next call. */
-const char *scratch(const char *name);
-
-/* A whole file and a final zero. Free it. */
-char *read_text(const char *path);
 
 int32_t occurrences(const char *text, const char *part);
 

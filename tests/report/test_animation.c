@@ -41,8 +41,8 @@ static void check_film(scene s, int32_t stride, int32_t centiseconds)
     rlcore_env *env = scene_create(&s);
     rlcore_policy *policy = untrained_policy(env);
     report_error error;
-    if (!report_write_gif(scratch("a.gif"), policy, env, 0, &error)) fail_test("%s", error.text);
-    GifFileType *gif = DGifOpenFileName(scratch("a.gif"), NULL);
+    if (!report_write_gif("a.gif", policy, env, 0, &error)) fail_test("%s", error.text);
+    GifFileType *gif = DGifOpenFileName("a.gif", NULL);
     if (!gif || !DGifSlurp(gif)) fail_test("the GIF cannot be decoded");
     uint8_t screen[SCENE_BYTES] = {0}, wanted[SCENE_BYTES];
     int32_t total = 0;
@@ -82,10 +82,10 @@ static void failures_are_explained(void **unused)
     rlcore_env *env = scene_create(&seen), *dark = scene_create(&unseen), *other;
     assert_ok(rlcore_env_create(NULL, "CartPole-v1", 1, 0, &other));
     rlcore_policy *policy = untrained_policy(env);
-    assert_not_filmed(scratch("a.gif"), policy, dark, "\"dark\" cannot render");
-    assert_not_filmed(scratch("a.gif"), policy, other, "observation_shape is \"1\"");
-    assert_not_filmed(scratch("a.gif"), NULL, env, "NULL");
-    assert_not_filmed(scratch("missing/a.gif"), policy, env, "missing/a.gif: No such file");
+    assert_not_filmed("a.gif", policy, dark, "\"dark\" cannot render");
+    assert_not_filmed("a.gif", policy, other, "observation_shape is \"1\"");
+    assert_not_filmed("a.gif", NULL, env, "NULL");
+    assert_not_filmed("missing/a.gif", policy, env, "missing/a.gif: No such file");
     assert_not_filmed("/dev/full", policy, env, "No space left");
     rlcore_policy_destroy(policy);
     rlcore_env_destroy(env);
@@ -119,9 +119,9 @@ static void any_picture_fits_a_palette(void **unused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(the_film_shows_each_frame_in_real_time, scratch_create, scratch_remove),
-        cmocka_unit_test_setup_teardown(failures_are_explained, scratch_create, scratch_remove),
-        cmocka_unit_test_setup_teardown(any_picture_fits_a_palette, scratch_create, scratch_remove),
+        scratch_test(the_film_shows_each_frame_in_real_time),
+        scratch_test(failures_are_explained),
+        scratch_test(any_picture_fits_a_palette),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,10 +6,10 @@
 #include <math.h>
 #include <string.h>
 
-static FILE *start(const char *name)
+static FILE *start_csv(void)
 {
-    FILE *file = fopen(scratch(name), "wb");
-    if (!file) fail_test("cannot create %s", name);
+    FILE *file = fopen("metrics.csv", "wb");
+    if (!file) fail_test("cannot create metrics.csv");
     return file;
 }
 
@@ -19,7 +19,7 @@ static report_metrics *read_metrics(FILE *csv)
     assert_int_equal(fclose(csv), 0);
     memset(&metrics, 0, sizeof metrics);
     report_error error;
-    if (!report_metrics_read(&metrics, scratch("metrics.csv"), &error)) fail_test("%s", error.text);
+    if (!report_metrics_read(&metrics, "metrics.csv", &error)) fail_test("%s", error.text);
     for (int32_t i = 0; i < metrics.count; i++) report_series_finish(&metrics.series[i]);
     return &metrics;
 }
@@ -27,7 +27,7 @@ static report_metrics *read_metrics(FILE *csv)
 static void a_million_rows_keep_their_mean_and_their_spike(void **unused)
 {
     (void)unused;
-    FILE *csv = start("metrics.csv");
+    FILE *csv = start_csv();
     for (int32_t step = 0; step < 1000000; step++) html(csv, "%d,loss,%d\n", step, step == 654321 ? 900 : 1 + step % 2);
     const report_series *loss = read_metrics(csv)->series;
     assert_in_range(loss->count, REPORT_MAX_POINTS / 2, REPORT_MAX_POINTS);
@@ -46,7 +46,7 @@ static void a_million_rows_keep_their_mean_and_their_spike(void **unused)
 static void names_are_unquoted_and_other_lines_passed_over(void **unused)
 {
     (void)unused;
-    FILE *csv = start("metrics.csv");
+    FILE *csv = start_csv();
     html(csv, "step,name,value\r\n1,loss,0\n1,train_return,0\n2,\"'=a,\"\"b\"\"\",1e308\r\n");
     html(csv, "\n3\n3,4\n-1,x,1\n3,x,nan\n3,x,\n1,late,1\n3,%0200d,1\n%0600d,x,1\n", 0, 3);
     html(csv, "4,loss,0.5\n9223372036854775807,loss,0\n9223372036854775807,torn,1");
@@ -58,23 +58,32 @@ static void names_are_unquoted_and_other_lines_passed_over(void **unused)
     const report_series *loss = report_metrics_find(metrics, "loss");
     assert_true(loss && loss->count == 2 && loss->points[0].x == 4 && loss->points[1].y == 0);
 
-    csv = start("metrics.csv");
+    csv = start_csv();
     for (int32_t i = 0; i < 1000; i++) html(csv, "1,name%d,1\n", i);
     metrics = read_metrics(csv);
     assert_true(metrics->count == REPORT_MAX_SERIES && metrics->crowded);
 }
 
+static char *page_text;
+static size_t page_size;
+
+static FILE *start_page(void)
+{
+    return open_memstream(&page_text, &page_size);
+}
+
+/* Free the result. */
 static char *finish(FILE *page)
 {
     assert_int_equal(fclose(page), 0);
-    return read_text(scratch("page"));
+    return page_text;
 }
 
 static void points_land_where_the_labels_say(void **unused)
 {
     (void)unused;
     const chart_point points[] = {chart_point_at(1000, -200), chart_point_at(4000, 1000)};
-    FILE *page = start("page");
+    FILE *page = start_page();
     chart_write(page, &(chart){"t", NULL, "x", true, .traces = {{NULL, "blue", CHART_DOTS, 2, points}}});
     char *text = finish(page);
     assert_int_equal(occurrences(text, "cx='25.00%' cy='100.00%' r='5'><title>&minus;200 at 1,000<"), 1);
@@ -97,7 +106,7 @@ static void any_values_stay_inside_the_plot(void **unused)
             const double value = trial % 11 ? size - spread * rlc_random_double(&random) : size * pow(1e-20, i);
             points[i] = chart_point_at(trial % 4 ? floor(fabs(value)) : value, trial % 13 ? value : -value);
         }
-        FILE *page = start("page");
+        FILE *page = start_page();
         chart_write(page, &(chart){"t", NULL, "x", .counts_steps = trial % 4, .may_be_logarithmic = true,
                                    .traces = {{NULL, "blue", CHART_DOTTED_LINE, 1 + trial % 3, points}}});
         char *text = finish(page);
@@ -114,7 +123,7 @@ static void any_values_stay_inside_the_plot(void **unused)
 static void text_numbers_and_bytes_are_encoded(void **unused)
 {
     (void)unused;
-    FILE *page = start("page");
+    FILE *page = start_page();
     html_text(page, "[", "<a b='c'>\"&\n%s", "]");
     static const double numbers[] = {0, 0.012345, 999.96, -1234567.8, 2e20};
     for (int32_t i = 0; i < 5; i++) html_number(page, numbers[i]), html(page, " ");
@@ -133,11 +142,11 @@ static void text_numbers_and_bytes_are_encoded(void **unused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(a_million_rows_keep_their_mean_and_their_spike, scratch_create, scratch_remove),
-        cmocka_unit_test_setup_teardown(names_are_unquoted_and_other_lines_passed_over, scratch_create, scratch_remove),
-        cmocka_unit_test_setup_teardown(points_land_where_the_labels_say, scratch_create, scratch_remove),
-        cmocka_unit_test_setup_teardown(any_values_stay_inside_the_plot, scratch_create, scratch_remove),
-        cmocka_unit_test_setup_teardown(text_numbers_and_bytes_are_encoded, scratch_create, scratch_remove),
+        scratch_test(a_million_rows_keep_their_mean_and_their_spike),
+        scratch_test(names_are_unquoted_and_other_lines_passed_over),
+        scratch_test(points_land_where_the_labels_say),
+        scratch_test(any_values_stay_inside_the_plot),
+        scratch_test(text_numbers_and_bytes_are_encoded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

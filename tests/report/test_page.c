@@ -17,9 +17,9 @@ static rlcore_trainer *trained(const char *algorithm, const char *settings, scen
     rlcore_env *env = scene_create(s);
     rlcore_trainer *trainer;
     assert_ok(rlcore_trainer_create(NULL, agent, loop, env, &trainer));
-    assert_ok(rlcore_trainer_record(trainer, scratch("")));
+    assert_ok(rlcore_trainer_record(trainer, "."));
     report_error error;
-    assert_false(report_write(scratch(""), "early", trainer, &error));
+    assert_false(report_write(".", "early", trainer, &error));
     assert_ok(rlcore_trainer_run(trainer, progress, NULL));
     rlcore_env_destroy(env);
     rlcore_config_destroy(agent);
@@ -31,10 +31,10 @@ static rlcore_trainer *trained(const char *algorithm, const char *settings, scen
 static char *page_of(rlcore_trainer *trainer)
 {
     report_error error;
-    if (!report_write(scratch(""), HOSTILE, trainer, &error)) fail_test("%s", error.text);
+    if (!report_write(".", HOSTILE, trainer, &error)) fail_test("%s", error.text);
     rlcore_trainer_destroy(trainer);
-    char *page = read_text(scratch(REPORT_PAGE));
-    assert_int_equal(occurrences(page, "<script") + occurrences(page, "//") * !occurrences(page, "base64"), 0);
+    char *page = read_file(REPORT_PAGE).bytes;
+    assert_int_equal(occurrences(page, "<script") + occurrences(page, "://"), 0);
     assert_int_equal(occurrences(page, "href") + occurrences(page, "url(") + occurrences(page, "nan%"), 0);
     assert_int_equal(occurrences(page, " src='"), occurrences(page, " src='data:image/gif;base64,R0lGODlh"));
     assert_true(occurrences(page, "&#60;script&#62;alert(&#39;&#38;&#39;)") >= 3);
@@ -49,7 +49,7 @@ static void a_run_has_every_section(void **unused)
     (void)unused;
     scene s = {HOSTILE, .length = 10, .frames_per_second = 10};
     rlcore_trainer *trainer = trained("dqn", SMALL_DQN, &s, NULL);
-    FILE *csv = fopen(scratch("metrics.csv"), "ab");
+    FILE *csv = fopen("metrics.csv", "ab");
     assert_true(csv && fputs("600,'" HOSTILE " loss,1\n", csv) >= 0 && fclose(csv) == 0);
     char *page = page_of(trainer);
     static const char *const parts[] = {
@@ -62,7 +62,7 @@ static void a_run_has_every_section(void **unused)
     };
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         if (occurrences(page, parts[i]) != 1) fail_test("\"%s\" is not there once", parts[i]);
-    assert_int_equal(access(scratch(REPORT_ANIMATION), R_OK), 0);
+    assert_int_equal(access(REPORT_ANIMATION, R_OK), 0);
     free(page);
 }
 
@@ -74,7 +74,7 @@ static void no_critic_and_no_picture_leave_their_sections_out(void **unused)
     assert_int_equal(occurrences(page, "predicts no values"), 1);
     assert_int_equal(occurrences(page, "<img") + occurrences(page, "Monte-Carlo"), 0);
     assert_true(occurrences(page, "loss</h3>") >= 1);
-    assert_int_not_equal(access(scratch(REPORT_ANIMATION), F_OK), 0);
+    assert_int_not_equal(access(REPORT_ANIMATION, F_OK), 0);
     free(page);
 }
 
@@ -90,9 +90,9 @@ static void a_cancelled_run_with_an_empty_log_claims_no_score(void **unused)
     scene s = {.length = 10};
     rlcore_trainer *trainer = trained("dqn", SMALL_DQN, &s, cancel);
     report_error error;
-    assert_false(report_write(scratch("elsewhere"), "", trainer, &error));
+    assert_false(report_write("elsewhere", "", trainer, &error));
     assert_non_null(strstr(error.text, "elsewhere/metrics.csv"));
-    assert_int_equal(truncate(scratch("metrics.csv"), 0), 0);
+    assert_int_equal(truncate("metrics.csv", 0), 0);
     char *page = page_of(trainer);
     assert_int_equal(occurrences(page, "Cancelled"), 1);
     assert_int_equal(occurrences(page, "Final score"), 0);
@@ -133,13 +133,11 @@ static void returns_run_on_past_a_time_limit(void **unused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(a_run_has_every_section, scratch_create, scratch_remove),
-        cmocka_unit_test_setup_teardown(no_critic_and_no_picture_leave_their_sections_out, scratch_create,
-                                        scratch_remove),
-        cmocka_unit_test_setup_teardown(a_cancelled_run_with_an_empty_log_claims_no_score, scratch_create,
-                                        scratch_remove),
-        cmocka_unit_test_setup_teardown(returns_stop_at_a_termination, scratch_create, scratch_remove),
-        cmocka_unit_test_setup_teardown(returns_run_on_past_a_time_limit, scratch_create, scratch_remove),
+        scratch_test(a_run_has_every_section),
+        scratch_test(no_critic_and_no_picture_leave_their_sections_out),
+        scratch_test(a_cancelled_run_with_an_empty_log_claims_no_score),
+        scratch_test(returns_stop_at_a_termination),
+        scratch_test(returns_run_on_past_a_time_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
