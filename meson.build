@@ -76,3 +76,6 @@ cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
   subdir('tests')
 endif
+if get_option('python')
+  subdir('bindings')
+endif

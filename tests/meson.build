@@ -29,7 +29,7 @@ subdir('algos')
 subdir('envs')
 subdir('train')
 subdir('tools')
-if get_option('tools').allowed() and report_dep.found()
+if is_variable('report_dep') and report_dep.found()
   subdir('report')
 endif
 subdir('fuzz')
