@@ -69,12 +69,29 @@ typedef struct rlcore_allocator {
 /** Creates a context. `allocator` is copied; NULL means the C heap. */
 RLCORE_API rlcore_status rlcore_context_create(const rlcore_allocator *allocator, rlcore_context **out);
 
-/** Changes a setting for the handles that are created afterwards.
+/** Changes a setting. Do so before you create handles from the context.
  *
+ *  - `threads`: how many threads share the work of learning, the caller's included, from 1 (the default) to 64.
+ *    Results do not depend on it. The others sleep while there is no work, and acting never uses them.
  *  - `kernels`: `auto` (the default: the variable RLCORE_KERNELS if set, else the fastest), or a set's name.
  *  - `blas`: `off` (the default), `large` (OpenBLAS takes the large products of learning) or `always`. OpenBLAS keeps
  *    its own threads and memory, and its results differ between CPUs. `large` is `off` in a build without it. */
 RLCORE_API rlcore_status rlcore_context_set(rlcore_context *context, const char *key, const char *value);
+
+/** Your job system, for a context to use in place of threads of its own. */
+typedef struct rlcore_job_system {
+    int32_t size; /**< sizeof(rlcore_job_system) */
+    void *user;
+    /** Arranges for run(argument) to be called once, on any thread. Returns a ticket for `wait`, or NULL if it has
+     *  already run. A job that starts late finds its work done and returns at once. */
+    void *(*enqueue)(void *user, void (*run)(void *argument), void *argument);
+    /** Returns when that job has finished. It is called once for each ticket, on the thread that enqueued it. */
+    void (*wait)(void *user, void *ticket);
+} rlcore_job_system;
+
+/** Sends work to `jobs`, which is copied, in up to `threads` - 1 jobs at a time. NULL goes back to own threads. Call it
+ *  before you set `threads`, and no thread is ever started. */
+RLCORE_API rlcore_status rlcore_context_set_job_system(rlcore_context *context, const rlcore_job_system *jobs);
 
 /** Names the kernel set that handles made from this context compute with. */
 RLCORE_API rlcore_status rlcore_context_kernels(const rlcore_context *context, const char **name);
@@ -382,9 +399,13 @@ RLCORE_API rlcore_status rlcore_vtrace(int32_t count, const float *rewards, cons
                                        float *advantages);
 
 #include "parts/tensor.h"
+
 #include "parts/nn.h"
+
 #include "parts/envs.h"
+
 #include "parts/io.h"
+
 #include "parts/train.h"
 
 #ifdef __cplusplus

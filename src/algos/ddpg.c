@@ -20,8 +20,7 @@ static rlcore_tensor *loss(rlc_learner *learner, rlcore_tape *tape, int32_t firs
 
     const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
     rlcore_tensor *actions = rlc_batch_actions(learner, tape, first, count);
-    rlcore_tensor *critic_loss =
-        rlc_log_term(learner, CRITIC_LOSS, rlc_critic_error(learner, tape, 1, &now, actions, y));
+    rlcore_tensor *critic_loss = rlc_log_term(learner, CRITIC_LOSS, rlc_critic_error(learner, tape, &now, actions, y));
     rlcore_tensor *actor_loss = rlc_log_term(learner, ACTOR_LOSS, rlc_deterministic_actor_loss(learner, tape, &now));
     return rlcore_op_add(tape, critic_loss, actor_loss);
 }

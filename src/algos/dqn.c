@@ -1,5 +1,6 @@
 /* Deep Q-learning (Mnih et al., 2015), with double Q-learning, dueling, n-step targets and prioritised replay. */
 #include "algos/off_policy.h"
+#include "nn/pair.h"
 #include "optim/schedule.h"
 
 enum { LOSS, MEAN_Q };
@@ -55,10 +56,10 @@ static double epsilon(const rlc_learner *learner)
                                     duration);
 }
 
-static rlcore_tensor *q_values(rlcore_tape *tape, rlcore_network *network, const rlc_observations *observations,
-                               bool frozen)
+/* Q(s, .) without gradients. */
+static rlcore_tensor *online_q(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations)
 {
-    return rlc_head_q_values(tape, rlc_network_forward(network, tape, &observations->input, frozen));
+    return rlc_head_q_values(tape, rlc_network_forward(learner->models[0].online, tape, &observations->input, true));
 }
 
 static rlcore_tensor *best_action(rlcore_tape *tape, rlcore_tensor *q, const rlc_observations *observations)
@@ -72,15 +73,19 @@ static rlcore_tensor *loss(rlc_learner *learner, rlcore_tape *tape, int32_t firs
 {
     const rlc_agent_settings *settings = learner->settings;
     const rlc_model *model = &learner->models[0];
+    const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
     const rlc_observations next = rlc_batch_next_observations(learner, tape, first, count);
-    rlcore_tensor *next_q = q_values(tape, model->target, &next, true);
-    rlcore_tensor *chooser = settings->double_q ? q_values(tape, model->online, &next, true) : next_q;
+    rlc_network_call calls[] = {{model->online, &now.input, .frozen = false},
+                                {model->target, &next.input, .frozen = true}};
+    rlc_network_forward_pair(tape, calls);
+
+    rlcore_tensor *next_q = rlc_head_q_values(tape, calls[1].output);
+    rlcore_tensor *chooser = settings->double_q ? online_q(learner, tape, &next) : next_q;
     rlcore_tensor *next_value = rlcore_op_gather(tape, next_q, best_action(tape, chooser, &next));
     rlcore_tensor *y = rlc_batch_target(learner, tape, first, count, next_value);
 
-    const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
-    rlcore_tensor *q = rlcore_op_gather(tape, q_values(tape, model->online, &now, false),
-                                        rlc_batch_actions(learner, tape, first, count));
+    rlcore_tensor *actions = rlc_batch_actions(learner, tape, first, count);
+    rlcore_tensor *q = rlcore_op_gather(tape, rlc_head_q_values(tape, calls[0].output), actions);
     rlcore_tensor *error = rlcore_op_subtract(tape, q, y);
     rlcore_tensor *penalty = settings->loss == RLC_LOSS_HUBER
                                  ? rlcore_op_huber(tape, error, (float)settings->huber_delta)
@@ -96,7 +101,7 @@ static rlcore_tensor *loss(rlc_learner *learner, rlcore_tape *tape, int32_t firs
 
 static rlcore_tensor *value(rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations)
 {
-    rlcore_tensor *q = q_values(tape, learner->models[0].online, observations, true);
+    rlcore_tensor *q = online_q(learner, tape, observations);
     return rlcore_op_gather(tape, q, best_action(tape, q, observations));
 }
 

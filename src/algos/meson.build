@@ -29,6 +29,7 @@ sources += files(
   'vpg.c',
   '../nn/distribution.c',
   '../nn/normaliser.c',
+  '../nn/pair.c',
   '../nn/transfer.c',
 )
 

@@ -1,5 +1,7 @@
 #include "algos/policy_gradient.h"
 
+#include "nn/pair.h"
+
 rlcore_status rlc_add_policy(rlc_learner *learner, bool with_value_head)
 {
     rlc_network_spec spec = rlc_head_network(RLC_HEAD_DISTRIBUTION, &learner->encoder);
@@ -115,12 +117,17 @@ rlc_judgement rlc_judge(const rlc_learner *learner, rlcore_tape *tape, rlc_chunk
         judged.old_log_probability->data[i] = decision[spaces->action_size];
     }
 
-    const rlc_network_output output = rlc_network_forward(learner->models[0].online, tape, &observations.input, false);
+    rlc_network_call calls[] = {{learner->models[0].online, &observations.input, .frozen = false},
+                                {learner->models[1].online, &observations.input, .frozen = false}};
+    const bool separate = learner->model_count > 1;
+    if (separate)
+        rlc_network_forward_pair(tape, calls);
+    else
+        calls[0].output = rlc_network_forward(calls[0].network, tape, &observations.input, false);
+    const rlc_network_output *policy = &calls[0].output;
     judged.likelihood =
-        rlc_distribution_evaluate(tape, spaces, output.heads[0], output.free, observations.mask, actions);
-    judged.value = learner->model_count > 1
-                       ? rlc_network_forward(learner->models[1].online, tape, &observations.input, false).heads[0]
-                       : output.heads[1];
+        rlc_distribution_evaluate(tape, spaces, policy->heads[0], policy->free, observations.mask, actions);
+    judged.value = separate ? calls[1].output.heads[0] : policy->heads[1];
     return judged;
 }
 

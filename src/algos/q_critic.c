@@ -1,5 +1,7 @@
 #include "algos/q_critic.h"
 
+#include "nn/pair.h"
+
 rlcore_status rlc_add_actor_and_critics(rlc_learner *learner, bool actor_has_target, int32_t critics)
 {
     const rlc_network_spec actor = rlc_head_network(learner->algorithm->head, &learner->encoder);
@@ -31,22 +33,29 @@ rlcore_tensor *rlc_frozen_q(rlcore_tape *tape, rlcore_network *critic, const rlc
 rlcore_tensor *rlc_lesser_q(const rlc_learner *learner, rlcore_tape *tape, const rlc_network_input *input, bool targets)
 {
     const rlc_model *first = &learner->models[RLC_CRITIC], *second = &learner->models[RLC_SECOND_CRITIC];
-    rlcore_tensor *first_q = rlc_frozen_q(tape, targets ? first->target : first->online, input);
-    rlcore_tensor *second_q = rlc_frozen_q(tape, targets ? second->target : second->online, input);
-    return rlcore_op_minimum(tape, first_q, second_q);
+    rlc_network_call calls[] = {{targets ? first->target : first->online, input, .frozen = true},
+                                {targets ? second->target : second->online, input, .frozen = true}};
+    rlc_network_forward_pair(tape, calls);
+    return rlcore_op_minimum(tape, calls[0].output.heads[0], calls[1].output.heads[0]);
 }
 
-rlcore_tensor *rlc_critic_error(const rlc_learner *learner, rlcore_tape *tape, int32_t critics,
-                                const rlc_observations *observations, rlcore_tensor *actions, rlcore_tensor *y)
+static rlcore_tensor *squared_error(rlcore_tape *tape, rlc_network_output critic, rlcore_tensor *y)
+{
+    return rlcore_op_square(tape, rlcore_op_subtract(tape, critic.heads[0], y));
+}
+
+rlcore_tensor *rlc_critic_error(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations,
+                                rlcore_tensor *actions, rlcore_tensor *y)
 {
     const rlc_network_input input = rlc_state_action(tape, observations, actions);
-    rlcore_tensor *sum = NULL;
-    for (int32_t i = 0; i < critics; i++) {
-        rlcore_tensor *q = rlc_network_forward(learner->models[RLC_CRITIC + i].online, tape, &input, false).heads[0];
-        rlcore_tensor *squared = rlcore_op_square(tape, rlcore_op_subtract(tape, q, y));
-        sum = i ? rlcore_op_add(tape, sum, squared) : squared;
-    }
-    return rlc_batch_mean(learner, tape, sum);
+    rlcore_network *first = learner->models[RLC_CRITIC].online, *second = learner->models[RLC_SECOND_CRITIC].online;
+    if (!second)
+        return rlc_batch_mean(learner, tape, squared_error(tape, rlc_network_forward(first, tape, &input, false), y));
+
+    rlc_network_call calls[] = {{first, &input, .frozen = false}, {second, &input, .frozen = false}};
+    rlc_network_forward_pair(tape, calls);
+    rlcore_tensor *first_error = squared_error(tape, calls[0].output, y);
+    return rlc_batch_mean(learner, tape, rlcore_op_add(tape, first_error, squared_error(tape, calls[1].output, y)));
 }
 
 static rlcore_tensor *q_of_actor(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations,

@@ -24,9 +24,9 @@ rlcore_tensor *rlc_frozen_q(rlcore_tape *tape, rlcore_network *critic, const rlc
 rlcore_tensor *rlc_lesser_q(const rlc_learner *learner, rlcore_tape *tape, const rlc_network_input *input,
                             bool targets);
 
-/* The sum over the first `critics` critics of the mean of (Q(s, a) - y)^2, for these rows of the batch. */
-rlcore_tensor *rlc_critic_error(const rlc_learner *learner, rlcore_tape *tape, int32_t critics,
-                                const rlc_observations *observations, rlcore_tensor *actions, rlcore_tensor *y);
+/* The sum over the critics of the mean of (Q(s, a) - y)^2, for these rows of the batch. */
+rlcore_tensor *rlc_critic_error(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations,
+                                rlcore_tensor *actions, rlcore_tensor *y);
 
 /* -mean Q(s, actor(s)), by the first critic. */
 rlcore_tensor *rlc_deterministic_actor_loss(const rlc_learner *learner, rlcore_tape *tape,

@@ -69,7 +69,7 @@ static rlcore_tensor *critic_loss(rlc_learner *learner, rlcore_tape *tape, int32
     rlcore_tensor *y = rlc_batch_target(learner, tape, first, count, soft_value(learner, tape, &drawn, true));
 
     const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
-    rlcore_tensor *error = rlc_critic_error(learner, tape, 2, &now, rlc_batch_actions(learner, tape, first, count), y);
+    rlcore_tensor *error = rlc_critic_error(learner, tape, &now, rlc_batch_actions(learner, tape, first, count), y);
     return rlc_log_term(learner, CRITIC_LOSS, rlcore_op_affine(tape, error, 0.5F, 0));
 }
 

@@ -37,7 +37,7 @@ static rlcore_tensor *critic_loss(rlc_learner *learner, rlcore_tape *tape, int32
 
     const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
     rlcore_tensor *actions = rlc_batch_actions(learner, tape, first, count);
-    return rlc_log_term(learner, CRITIC_LOSS, rlc_critic_error(learner, tape, 2, &now, actions, y));
+    return rlc_log_term(learner, CRITIC_LOSS, rlc_critic_error(learner, tape, &now, actions, y));
 }
 
 static int32_t actor_rows(const rlc_learner *learner)

@@ -1,7 +1,8 @@
 #include "base/context.h"
 
 #include "base/maths.h"
-#include "base/text.h"
+#include "base/setting.h"
+#include "base/workers.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -15,7 +16,7 @@ typedef struct block_header {
 
 const rlcore_context *rlc_context_or_default(const rlcore_context *context)
 {
-    static const rlcore_context defaults = {.blas = RLC_BLAS_OFF};
+    static const rlcore_context defaults = {.blas = RLC_BLAS_OFF, .threads = 1};
     return context ? context : &defaults;
 }
 
@@ -103,12 +104,41 @@ static rlcore_status set_kernels(rlcore_context *context, const char *value)
     return RLCORE_OK;
 }
 
+static rlcore_status replace_workers(rlcore_context *context, int32_t threads, const rlcore_job_system *jobs)
+{
+    rlc_workers *workers = NULL;
+    if (threads > 1) RLC_TRY(rlc_workers_create(context, threads, jobs, &workers));
+    rlc_workers_destroy(context, context->workers);
+    context->workers = workers;
+    context->threads = threads;
+    context->jobs = *jobs;
+    return RLCORE_OK;
+}
+
+static rlcore_status set_threads(rlcore_context *context, const char *value)
+{
+    static const rlc_setting setting = {.name = "threads", .type = RLC_INTEGER, .low = 1, .high = RLC_MAX_THREADS};
+    int32_t threads;
+    RLC_TRY(rlc_setting_parse(&setting, value, &threads));
+    return replace_workers(context, threads, &context->jobs);
+}
+
+rlcore_status rlcore_context_set_job_system(rlcore_context *context, const rlcore_job_system *jobs)
+{
+    RLC_REQUIRE(context);
+    if (!jobs) return replace_workers(context, context->threads, &(rlcore_job_system){0});
+    RLC_TRY(rlc_check_integer("jobs->size", jobs->size, sizeof *jobs, 4096));
+    RLC_REQUIRE(jobs->enqueue);
+    RLC_REQUIRE(jobs->wait);
+    return replace_workers(context, context->threads, jobs);
+}
+
 rlcore_status rlcore_context_set(rlcore_context *context, const char *key, const char *value)
 {
     RLC_REQUIRE(context);
     RLC_REQUIRE(value);
-    static const char *const keys[] = {"blas", "kernels", NULL};
-    static rlcore_status (*const setters[])(rlcore_context *, const char *) = {set_blas, set_kernels};
+    static const char *const keys[] = {"blas", "kernels", "threads", NULL};
+    static rlcore_status (*const setters[])(rlcore_context *, const char *) = {set_blas, set_kernels, set_threads};
     int32_t index;
     RLC_TRY(rlc_find_name("context setting", key, rlc_name_in_array, keys, &index));
     return setters[index](context, value);
@@ -117,6 +147,7 @@ rlcore_status rlcore_context_set(rlcore_context *context, const char *key, const
 void rlcore_context_destroy(rlcore_context *context)
 {
     if (!context) return;
+    rlc_workers_destroy(context, context->workers);
     const rlcore_context last_use = *context;
     rlc_free(&last_use, context);
 }

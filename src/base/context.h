@@ -14,11 +14,16 @@
 
 typedef enum rlc_blas_use { RLC_BLAS_OFF, RLC_BLAS_LARGE, RLC_BLAS_ALWAYS } rlc_blas_use;
 
+typedef struct rlc_workers rlc_workers;
+
 struct rlcore_context {
     rlcore_allocator allocator; /* without functions, the C heap */
     rlc_blas_use blas;
-    char kernels[16];  /* a set's name; empty for the default choice */
-    int64_t *measured; /* if set, the bytes in use are counted here and no bulk block is really allocated */
+    int32_t threads;
+    rlcore_job_system jobs; /* without functions, threads of our own */
+    rlc_workers *workers;   /* NULL for one thread */
+    char kernels[16];       /* a set's name; empty for the default choice */
+    int64_t *measured;      /* if set, the bytes in use are counted here and no bulk block is really allocated */
 };
 
 /* The context, or the defaults for NULL. */

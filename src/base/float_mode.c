@@ -40,16 +40,36 @@ static void write_mode(rlc_float_mode mode)
 }
 #endif
 
+/* The mode that this thread's outermost enter replaced, with REPLACED set; 0 if there is none. */
+static _Thread_local rlc_float_mode replaced;
+enum { REPLACED = 1 << 30 };
+
 rlc_float_mode rlc_float_enter(void)
 {
     const rlc_float_mode host_mode = read_mode();
+    if ((host_mode & CONTROL_BITS) == OUR_MODE) return host_mode;
+    replaced = host_mode | REPLACED;
     /* Keeping the flags spares the pipeline flush that some CPUs take when one is cleared. */
-    if ((host_mode & CONTROL_BITS) != OUR_MODE) write_mode(OUR_MODE | (host_mode & ~(rlc_float_mode)CONTROL_BITS));
+    write_mode(OUR_MODE | (host_mode & ~(rlc_float_mode)CONTROL_BITS));
     return host_mode;
 }
 
 void rlc_float_leave(rlc_float_mode host_mode)
 {
+    if ((host_mode & CONTROL_BITS) == OUR_MODE) return;
+    replaced = 0;
     /* Nearly every call raises this flag, so clearing it would cost a host that does no arithmetic that flush too. */
-    if ((host_mode & CONTROL_BITS) != OUR_MODE) write_mode(host_mode | INEXACT_FLAG);
+    write_mode(host_mode | INEXACT_FLAG);
+}
+
+rlc_float_mode rlc_float_suspend(void)
+{
+    const rlc_float_mode suspended = replaced;
+    if (suspended) rlc_float_leave(suspended & ~(rlc_float_mode)REPLACED);
+    return suspended;
+}
+
+void rlc_float_resume(rlc_float_mode suspended)
+{
+    if (suspended) rlc_float_enter();
 }

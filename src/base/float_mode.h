@@ -11,4 +11,8 @@ typedef uint32_t rlc_float_mode;
 rlc_float_mode rlc_float_enter(void);
 void rlc_float_leave(rlc_float_mode host_mode);
 
+/* For a callback deep inside a call: the first puts the host's mode back, and returns what the second needs. */
+rlc_float_mode rlc_float_suspend(void);
+void rlc_float_resume(rlc_float_mode suspended);
+
 #endif

@@ -10,4 +10,5 @@ sources += files(
   'state.c',
   'status.c',
   'text.c',
+  'workers.c',
 )

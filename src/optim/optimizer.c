@@ -2,6 +2,7 @@
 
 #include "base/config.h"
 #include "base/float_mode.h"
+#include "base/workers.h"
 #include "tensor/kernels/kernels.h"
 
 #include <string.h>
@@ -10,6 +11,9 @@
 #define MAX_RATE 10
 #define MAX_DECAY 0.999999
 #define CLIPPING_EPS 1e-6
+
+/* Parameters that are worth handing to another thread, which most likely has them in its cache. */
+#define LEAST_SHARE 4096
 
 /* No run of allowed steps takes a moment past these. */
 #define MAX_FIRST_MOMENT 1e30F
@@ -52,6 +56,7 @@ struct rlcore_optimizer {
     const rlc_optimizer_settings *settings;
     rlcore_config *config; /* holds the settings of an optimizer that the host created */
     group *groups;
+    int64_t span; /* of all the groups */
     int64_t steps;
 };
 
@@ -106,11 +111,13 @@ static rlcore_status add_group(rlcore_optimizer *optimizer, const char *what, co
     RLC_NEW(optimizer->context, added, 1);
     *added = *model;
     const rlcore_status status = allocate_moments(optimizer, added);
-    if (status)
+    if (status) {
         destroy_group(optimizer->context, added);
-    else
-        *end = added;
-    return status;
+        return status;
+    }
+    *end = added;
+    optimizer->span += added->parameters->span;
+    return RLCORE_OK;
 }
 
 rlcore_status rlc_optimizer_add(rlcore_optimizer *optimizer, const char *name, rlcore_network *network,
@@ -188,21 +195,44 @@ static rlc_step plan_step(const rlc_optimizer_settings *settings, int64_t number
     return step;
 }
 
+typedef struct shared_step {
+    const rlcore_optimizer *optimizer;
+    rlc_step step;
+    int32_t parts;
+} shared_step;
+
+/* Steps one of the equal parts of all the groups' parameters, taken end to end. */
+static void step_part(void *argument, int32_t index)
+{
+    const shared_step *shared = argument;
+    const int64_t vectors = shared->optimizer->span / RLC_LANES;
+    int64_t from = vectors * index / shared->parts * RLC_LANES, to = vectors * (index + 1) / shared->parts * RLC_LANES;
+    rlc_step step = shared->step;
+    for (const group *each = shared->optimizer->groups; each; each = each->next) {
+        const int64_t span = each->parameters->span, first = from > 0 ? from : 0;
+        step.count = (to < span ? to : span) - first;
+        from -= span;
+        to -= span;
+        if (step.count <= 0) continue;
+        float *target = each->target && step.tau > 0 ? rlc_network_parameters(each->target)->values + first : NULL;
+        step.weights = each->parameters->values + first;
+        step.gradients = each->parameters->gradients + first;
+        step.first = each->first ? each->first + first : NULL;
+        step.second = each->second ? each->second + first : NULL;
+        step.target = step.tau < 1 ? target : NULL;
+        shared->optimizer->kernels->step(&step);
+        if (target && step.tau == 1) memcpy(target, step.weights, (size_t)step.count * sizeof(float));
+    }
+}
+
 void rlc_optimizer_apply(rlcore_optimizer *optimizer, double gradient_norm, double rate, float tau)
 {
     const rlc_float_mode host_mode = rlc_float_enter();
-    rlc_step step = plan_step(optimizer->settings, ++optimizer->steps, gradient_norm, rate);
-    step.tau = tau;
-    for (const group *each = optimizer->groups; each; each = each->next) {
-        step.count = each->parameters->span;
-        step.weights = each->parameters->values;
-        step.gradients = each->parameters->gradients;
-        step.first = each->first;
-        step.second = each->second;
-        step.target = each->target && tau > 0 && tau < 1 ? rlc_network_parameters(each->target)->values : NULL;
-        optimizer->kernels->step(&step);
-        if (each->target && tau == 1) rlc_network_blend(each->target, each->network, 1);
-    }
+    rlc_workers *workers = rlc_context_or_default(optimizer->context)->workers;
+    shared_step shared = {optimizer, plan_step(optimizer->settings, ++optimizer->steps, gradient_norm, rate),
+                          rlc_workers_parts(workers, optimizer->span, LEAST_SHARE)};
+    shared.step.tau = tau;
+    rlc_workers_run(workers, shared.parts, step_part, &shared);
     rlc_optimizer_clear(optimizer);
     rlc_float_leave(host_mode);
 }

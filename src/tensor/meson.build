@@ -5,6 +5,7 @@ sources += files(
   'ops/dense.c',
   'ops/elementwise.c',
   'ops/layer_norm.c',
+  'ops/pair.c',
   'ops/probability.c',
   'ops/reduce.c',
   'products.c',

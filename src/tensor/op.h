@@ -46,7 +46,9 @@ struct rlcore_tape {
     const rlc_kernels *for_one_row, *chosen;
     rlc_arena arena;
     const rlc_node *last;
+    rlcore_tape *side; /* for the second branch of a pair; it is reset and sized with this one */
     rlc_blas_use blas;
+    bool for_acting;
     bool spent; /* whether the backward pass has run on this recording */
     rlcore_status status;
     char message[RLC_MESSAGE_CAPACITY];
@@ -84,6 +86,15 @@ void rlc_op_check_constant(rlcore_tape *tape, const char *name, const char *what
  * copy of the `size` bytes at `saved`. */
 rlcore_tensor *rlc_op_output(rlcore_tape *tape, const rlc_op *op, int32_t rows, int32_t columns, const void *saved,
                              size_t size);
+
+/* Records an op without tensors, whose backward pass always runs. */
+void rlc_tape_record_step(rlcore_tape *tape, const rlc_op *op, const void *saved, size_t size);
+
+/* A tensor of this tape that shows the values of another tape's `x`, and has a gradient of its own. */
+rlcore_tensor *rlc_tape_stand_in(rlcore_tape *tape, rlcore_tensor *x);
+
+/* Runs the backward passes of recorded ops, from `last` down to but without `stop`. */
+void rlc_run_backward(const rlcore_tape *tape, const rlc_node *last, const rlc_node *stop);
 
 /* Aligned memory until the next reset, with RLC_LANES readable floats after it. NULL on a dry or failed tape. */
 void *rlc_tape_scratch(rlcore_tape *tape, int64_t bytes);

@@ -1,4 +1,5 @@
 /* Decides who computes a product. */
+#include "base/workers.h"
 #include "tensor/op.h"
 
 #if RLC_HAVE_BLAS
@@ -43,6 +44,51 @@ static void multiply_with_blas(const rlcore_tape *tape, const rlc_product *p)
 }
 #endif
 
+/* Multiply-adds that are worth handing to another thread. */
+#define LEAST_SHARE ((int64_t)1 << 20)
+
+typedef struct shared_product {
+    const rlc_product_kernels *kernels;
+    const rlc_product *whole;
+    int32_t parts;
+} shared_product;
+
+/* Where part `index` of a side starts: on a multiple of `unit`, with the remainder in the last part. */
+static int32_t part_start(int32_t size, int32_t unit, int32_t index, int32_t parts)
+{
+    return index == parts ? size : (int32_t)(((int64_t)(size / unit) * index + parts / 2) / parts * unit);
+}
+
+/* Splits the longer side of the output, never the depth, so each sum keeps its order. No part has fewer columns than a
+ * vector unless the whole has, since a narrow product is summed in another order. */
+static void multiply_part(void *argument, int32_t index)
+{
+    const shared_product *shared = argument;
+    rlc_product part = *shared->whole;
+    const bool by_columns = part.columns > part.rows;
+    const int32_t size = by_columns ? part.columns : part.rows;
+    const int32_t first = part_start(size, RLC_LANES, index, shared->parts);
+    *(by_columns ? &part.columns : &part.rows) = part_start(size, RLC_LANES, index + 1, shared->parts) - first;
+    if (by_columns) part.b += part.b_transposed ? first * part.b_stride : first;
+    if (!by_columns) part.a += first * part.a_row;
+    if (part.start) part.start += by_columns ? first : first * part.start_stride;
+    if (part.gate) part.gate += by_columns ? first : first * part.c_stride;
+    part.c += by_columns ? first : first * part.c_stride;
+    shared->kernels->gemm(&part);
+}
+
+static bool multiply_together(const rlcore_tape *tape, const rlc_product *p)
+{
+    const int64_t work = (int64_t)p->rows * p->columns * p->depth;
+    if (work < 2 * LEAST_SHARE) return false;
+    rlc_workers *workers = rlc_tape_workers(tape);
+    const int32_t parts =
+        rlc_min(rlc_workers_parts(workers, work, LEAST_SHARE), rlc_max(p->rows, p->columns) / RLC_LANES);
+    if (parts < 2) return false;
+    rlc_workers_run(workers, parts, multiply_part, &(shared_product){tape->kernels->product, p, parts});
+    return true;
+}
+
 void rlc_multiply(const rlcore_tape *tape, const rlc_product *product)
 {
 #if RLC_HAVE_BLAS
@@ -51,5 +97,5 @@ void rlc_multiply(const rlcore_tape *tape, const rlc_product *product)
         return;
     }
 #endif
-    tape->kernels->product->gemm(product);
+    if (!multiply_together(tape, product)) tape->kernels->product->gemm(product);
 }
