@@ -1,0 +1,17 @@
+sources += files(
+  'crew.c',
+  'evaluator.c',
+  'folder.c',
+  'judge.c',
+  'loop.c',
+  'metrics.c',
+  'player.c',
+  'presets.c',
+  'presets_bench.c',
+  'presets_classic.c',
+  'presets_tuned.c',
+  'settings.c',
+  'system.c',
+  'tally.c',
+  'trainer.c',
+)

@@ -1,0 +1,258 @@
+/* The loop. It trains in stretches that read no clock and look nothing up; between two, it evaluates, reports, saves
+ * and decides whether to stop. Where a stretch ends never changes the order of the agent's calls: every update that is
+ * due runs before the next step. */
+#include "train/trainer.h"
+
+#include "base/clock.h"
+#include "base/maths.h"
+#include "train/crew.h"
+
+enum { REPORT_NANOSECONDS = 20000000, MOST_ROUNDS = 4096, MOST_UPDATES = 64, LEAST_LOG_STEPS = 100 };
+
+typedef struct run {
+    rlcore_trainer *trainer;
+    rlcore_progress progress;
+    void *user;
+    rlc_crew *crew;  /* NULL unless actors have threads */
+    bool caught_up;  /* whether every update that is due has run */
+    bool cancelled;
+    int32_t round_pace, update_pace; /* the most of each in a stretch, fitted to how long they take */
+    int64_t reported_at, saved_at;   /* on the clock */
+} run;
+
+/* What is left of a stretch. */
+typedef struct stretch {
+    int32_t rounds, updates;
+    int64_t last_step, deadline;
+} stretch;
+
+static int64_t earlier(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static int64_t limit_or_never(int64_t limit)
+{
+    return limit ? limit : INT64_MAX;
+}
+
+static int64_t next_multiple(int64_t after, int64_t interval)
+{
+    return interval ? (after / interval + 1) * interval : INT64_MAX;
+}
+
+static int64_t next_evaluation(const rlcore_trainer *trainer, int32_t unit)
+{
+    const rlc_trainer_settings *settings = trainer->settings;
+    return settings->eval_unit == unit ? next_multiple(trainer->evaluated_at, settings->eval_every) : INT64_MAX;
+}
+
+static int64_t next_log(const rlcore_trainer *trainer)
+{
+    const int64_t last = trainer->logged_at;
+    if (!trainer->folder) return INT64_MAX;
+    if (trainer->evaluation_unlogged) return 0;
+    if (trainer->settings->log_every) return next_multiple(last, trainer->settings->log_every);
+    return last + (last / 100 > LEAST_LOG_STEPS ? last / 100 : LEAST_LOG_STEPS);
+}
+
+static bool episodes_end_run(const rlcore_trainer *trainer)
+{
+    return trainer->tally.episodes >= limit_or_never(trainer->settings->max_episodes) || rlc_judge_stops(trainer);
+}
+
+static rlcore_status learn(run *r, stretch *left)
+{
+    int32_t ran = 0;
+    const rlcore_status status = rlcore_agent_learn(r->trainer->agent, left->updates, RLCORE_NO_LIMIT, &ran);
+    if (r->crew) rlc_crew_wake(r->crew);
+    r->trainer->updates += ran;
+    left->updates -= ran;
+    r->caught_up = left->updates > 0;
+    return status;
+}
+
+static rlcore_status play_round(run *r, const stretch *left, rlc_float_mode host_mode)
+{
+    rlcore_trainer *trainer = r->trainer;
+    r->caught_up = false;
+    if (r->crew) return rlc_crew_collect(r->crew, &trainer->tally, left->deadline);
+    for (rlc_player *player = trainer->players; player < trainer->players + trainer->player_count; player++) {
+        RLC_TRY(rlc_player_step(player, host_mode));
+        trainer->tally.steps += player->slots;
+        if (!player->finished_count) continue;
+        rlc_tally_add_episodes(&trainer->tally, player->finished_count, player->finished);
+        player->finished_count = 0;
+    }
+    return RLCORE_OK;
+}
+
+static rlcore_status train(run *r, stretch *left, rlc_float_mode host_mode)
+{
+    const rlc_tally *tally = &r->trainer->tally;
+    for (int64_t checked_episodes = -1;; left->rounds--) {
+        if (!r->caught_up) RLC_TRY(learn(r, left));
+        if (!r->caught_up || !left->rounds || tally->steps >= left->last_step) return RLCORE_OK;
+        if (tally->episodes != checked_episodes && episodes_end_run(r->trainer)) return RLCORE_OK;
+        checked_episodes = tally->episodes;
+        RLC_TRY(play_round(r, left, host_mode));
+    }
+}
+
+static void fit_pace(int32_t *pace, int32_t most, bool used_up, int64_t nanoseconds)
+{
+    if (nanoseconds >= REPORT_NANOSECONDS)
+        *pace = rlc_max(*pace / 2, 1);
+    else if (used_up && nanoseconds < REPORT_NANOSECONDS / 4)
+        *pace = rlc_min(*pace * 2, most);
+}
+
+static rlcore_status train_stretch(run *r)
+{
+    rlcore_trainer *trainer = r->trainer;
+    const int64_t last_update =
+        earlier(limit_or_never(trainer->settings->max_updates), next_evaluation(trainer, RLC_EVAL_UPDATES));
+    const int64_t last_step =
+        earlier(rlc_trainer_step_limit(trainer), earlier(next_evaluation(trainer, RLC_EVAL_STEPS), next_log(trainer)));
+    if (last_update <= trainer->updates) return RLCORE_OK;
+    const int64_t start = rlc_clock_nanoseconds();
+    stretch left = {.rounds = r->round_pace,
+                    .updates = (int32_t)earlier(r->update_pace, last_update - trainer->updates),
+                    .last_step = last_step,
+                    .deadline = start + REPORT_NANOSECONDS};
+
+    const rlc_float_mode host_mode = rlc_float_enter();
+    const rlcore_status status = train(r, &left, host_mode);
+    rlc_float_leave(host_mode);
+
+    const int64_t taken = rlc_clock_nanoseconds() - start;
+    trainer->train_nanoseconds += taken;
+    fit_pace(&r->round_pace, MOST_ROUNDS, !left.rounds, taken);
+    fit_pace(&r->update_pace, MOST_UPDATES, !left.updates, taken);
+    return status;
+}
+
+static void report(run *r)
+{
+    if (r->progress && !r->cancelled) r->cancelled = r->progress(r->user, r->trainer) != 0;
+    r->reported_at = rlc_clock_nanoseconds();
+}
+
+static bool report_if_due(void *user)
+{
+    run *r = user;
+    if (r->progress && rlc_clock_nanoseconds() - r->reported_at >= REPORT_NANOSECONDS) report(r);
+    return r->cancelled;
+}
+
+static rlcore_status judge(run *r, rlcore_status (*job)(rlcore_trainer *, const rlc_watcher *))
+{
+    const int64_t start = rlc_clock_nanoseconds();
+    const rlcore_status status = job(r->trainer, &(rlc_watcher){report_if_due, r});
+    r->trainer->eval_nanoseconds += rlc_clock_nanoseconds() - start;
+    return status;
+}
+
+static rlcore_status evaluate_if_due(run *r)
+{
+    rlcore_trainer *trainer = r->trainer;
+    const int32_t unit = trainer->settings->eval_unit;
+    const int64_t count = unit == RLC_EVAL_STEPS ? trainer->tally.steps : trainer->updates;
+    if (count < next_evaluation(trainer, unit) || (unit == RLC_EVAL_STEPS && !r->caught_up)) return RLCORE_OK;
+    const bool changed = trainer->updates != trainer->judge.judged_updates;
+    if (changed) RLC_TRY(judge(r, rlc_judge_evaluate));
+    if (r->cancelled) return RLCORE_OK; /* it is still due */
+    trainer->evaluated_at = count;
+    if (changed) report(r);
+    return RLCORE_OK;
+}
+
+static const char *outcome_of(const run *r)
+{
+    const rlcore_trainer *trainer = r->trainer;
+    const rlc_trainer_settings *settings = trainer->settings;
+    const bool mark_can_stop = r->caught_up || settings->mark_on == RLC_MARK_EVAL;
+    const double spent = (double)(trainer->train_nanoseconds + trainer->eval_nanoseconds);
+    if (r->cancelled) return "cancelled";
+    if (mark_can_stop && rlc_judge_stops(trainer)) return "mark";
+    if (trainer->updates >= limit_or_never(settings->max_updates)) return "updates";
+    if (r->caught_up && trainer->tally.steps >= rlc_trainer_step_limit(trainer)) return "steps";
+    if (r->caught_up && trainer->tally.episodes >= limit_or_never(settings->max_episodes)) return "episodes";
+    return settings->max_seconds > 0 && spent >= settings->max_seconds * 1e9 ? "seconds" : NULL;
+}
+
+/* A step's log entry is written last, just before the next step. So a checkpoint never covers part of one, and a
+ * resumed run drops the log from the checkpoint's step on. */
+static rlcore_status record_if_due(run *r)
+{
+    rlcore_trainer *trainer = r->trainer;
+    if (!trainer->folder) return RLCORE_OK;
+    if ((double)(rlc_clock_nanoseconds() - r->saved_at) >= trainer->settings->checkpoint_seconds * 1e9) {
+        RLC_TRY(rlc_folder_checkpoint(trainer));
+        r->saved_at = rlc_clock_nanoseconds();
+    }
+    return r->caught_up && trainer->tally.steps >= next_log(trainer) ? rlc_folder_log(trainer) : RLCORE_OK;
+}
+
+static rlcore_status train_to_outcome(run *r, const char **outcome)
+{
+    while (!(*outcome = outcome_of(r))) {
+        RLC_TRY(record_if_due(r));
+        RLC_TRY(train_stretch(r));
+        RLC_TRY(evaluate_if_due(r));
+        (void)report_if_due(r);
+    }
+    return RLCORE_OK;
+}
+
+static rlcore_status start(run *r)
+{
+    rlcore_trainer *trainer = r->trainer;
+    RLC_TRY(rlc_folder_save_settings(trainer));
+    for (int32_t i = 0; i < trainer->player_count; i++) RLC_TRY(rlc_player_start(&trainer->players[i]));
+    /* One that was cancelled at the very update where the run now stops. */
+    RLC_TRY(evaluate_if_due(r));
+    if (!trainer->agent_settings->actors || trainer->settings->actor_mode == RLC_ACTORS_TURNS) return RLCORE_OK;
+    return rlc_crew_start(trainer->context, trainer->players, trainer->player_count,
+                          rlc_trainer_step_limit(trainer) - trainer->tally.steps, &r->crew);
+}
+
+static rlcore_status run_to_end(run *r)
+{
+    rlcore_trainer *trainer = r->trainer;
+    const char *outcome;
+    RLC_TRY(start(r));
+    const rlcore_status status = train_to_outcome(r, &outcome);
+    RLC_TRY(r->crew ? rlc_crew_stop(r->crew, &trainer->tally, status) : status);
+
+    RLC_TRY(rlc_folder_checkpoint(trainer));
+    RLC_TRY(judge(r, rlc_judge_conclude));
+    if (!r->cancelled) RLC_TRY(rlc_folder_log(trainer));
+    RLC_TRY(rlc_folder_save_policy(trainer));
+    trainer->outcome = r->cancelled ? "cancelled" : outcome;
+    return RLCORE_OK;
+}
+
+rlcore_status rlcore_trainer_run(rlcore_trainer *trainer, rlcore_progress progress, void *user)
+{
+    RLC_TRY(rlc_trainer_expect_idle(trainer));
+    if (rlc_stops_at(trainer->settings, RLC_MARK_EVAL) && !trainer->settings->eval_every)
+        return rlc_fail(RLCORE_ERROR_ARGUMENT, "stop_at_mark needs evaluations for a mark on eval_return, but "
+                                               "eval_every is 0; raise it, or set stop_at_mark to false");
+    rlcore_policy_destroy(trainer->policy);
+    trainer->policy = NULL;
+    trainer->outcome = NULL;
+    trainer->scored = false;
+
+    const int64_t now = rlc_clock_nanoseconds();
+    trainer->running = true;
+    const rlcore_status status = run_to_end(&(run){.trainer = trainer,
+                                                   .progress = progress,
+                                                   .user = user,
+                                                   .round_pace = 1,
+                                                   .update_pace = 1,
+                                                   .reported_at = now,
+                                                   .saved_at = now});
+    trainer->running = false;
+    return status;
+}
