@@ -8,6 +8,7 @@
 #include "train/crew.h"
 
 enum { REPORT_NANOSECONDS = 20000000, MOST_ROUNDS = 4096, MOST_UPDATES = 64, LEAST_LOG_STEPS = 100 };
+enum { INTAKE_MICROSECONDS = 100 };
 
 typedef struct run {
     rlcore_trainer *trainer;
@@ -61,15 +62,23 @@ static bool episodes_end_run(const rlcore_trainer *trainer)
     return trainer->tally.episodes >= limit_or_never(trainer->settings->max_episodes) || rlc_judge_stops(trainer);
 }
 
-static rlcore_status learn(run *r, stretch *left)
+static rlcore_status learn_for(run *r, stretch *left, int32_t microseconds)
 {
     int32_t ran = 0;
-    const rlcore_status status = rlcore_agent_learn(r->trainer->agent, left->updates, RLCORE_NO_LIMIT, &ran);
+    const rlcore_status status = rlcore_agent_learn(r->trainer->agent, left->updates, microseconds, &ran);
     if (r->crew) rlc_crew_wake(r->crew);
     r->trainer->updates += ran;
     left->updates -= ran;
-    r->caught_up = left->updates > 0;
     return status;
+}
+
+static rlcore_status learn(run *r, stretch *left)
+{
+    /* Learning starts by emptying the actors' queues. Woken after that, they play on during the update. */
+    if (r->crew) RLC_TRY(learn_for(r, left, INTAKE_MICROSECONDS));
+    RLC_TRY(learn_for(r, left, RLCORE_NO_LIMIT));
+    r->caught_up = left->updates > 0;
+    return RLCORE_OK;
 }
 
 static rlcore_status play_round(run *r, const stretch *left, rlc_float_mode host_mode)
