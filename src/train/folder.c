@@ -4,16 +4,17 @@
 #include "algos/files/files.h"
 #include "algos/policy.h"
 #include "base/maths.h"
+#include "io/system.h"
 #include "train/system.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { PATH_CAPACITY = 4096, LONGEST_FOLDER = PATH_CAPACITY - 64 };
+enum { LONGEST_FOLDER = RLC_PATH_CAPACITY - 64 };
 
 struct rlc_folder {
     rlcore_log *log; /* it also keeps other runs out */
-    char settings[PATH_CAPACITY], checkpoint[PATH_CAPACITY], policy[PATH_CAPACITY];
+    char settings[RLC_PATH_CAPACITY], checkpoint[RLC_PATH_CAPACITY], policy[RLC_PATH_CAPACITY];
 };
 
 static const char *const sections[] = {"agent", "trainer"};
@@ -23,9 +24,9 @@ static rlcore_status create_folder(const rlcore_context *context, const char *fo
     RLC_REQUIRE(folder);
     RLC_TRY(rlc_check_integer("the length of folder", (int64_t)strlen(folder), 1, LONGEST_FOLDER));
     RLC_NEW(context, *out, 1);
-    (void)snprintf((*out)->settings, PATH_CAPACITY, "%s/" RLCORE_RUN_SETTINGS, folder);
-    (void)snprintf((*out)->checkpoint, PATH_CAPACITY, "%s/" RLCORE_RUN_CHECKPOINT, folder);
-    (void)snprintf((*out)->policy, PATH_CAPACITY, "%s/" RLCORE_RUN_POLICY, folder);
+    (void)snprintf((*out)->settings, RLC_PATH_CAPACITY, "%s/" RLCORE_RUN_SETTINGS, folder);
+    (void)snprintf((*out)->checkpoint, RLC_PATH_CAPACITY, "%s/" RLCORE_RUN_CHECKPOINT, folder);
+    (void)snprintf((*out)->policy, RLC_PATH_CAPACITY, "%s/" RLCORE_RUN_POLICY, folder);
     return RLCORE_OK;
 }
 
@@ -126,9 +127,12 @@ static rlcore_status start_recording(rlcore_trainer *trainer, const char *folder
     RLC_TRY(check_unused(trainer->folder));
     RLC_TRY(rlcore_log_create(trainer->context, folder, &trainer->folder->log));
     RLC_TRY(check_unused(trainer->folder)); /* another run may have come and gone before the log took the folder */
-    RLC_TRY(rlc_folder_save_settings(trainer));
-    const rlcore_status status = rlc_folder_checkpoint(trainer);
-    if (status) (void)remove(trainer->folder->settings);
+    rlcore_status status = rlc_folder_save_settings(trainer);
+    if (!status) status = rlc_folder_checkpoint(trainer);
+    if (status) {
+        (void)remove(trainer->folder->checkpoint);
+        (void)remove(trainer->folder->settings);
+    }
     return status;
 }
 

@@ -14,8 +14,8 @@ typedef struct run {
     rlcore_trainer *trainer;
     rlcore_progress progress;
     void *user;
-    rlc_crew *crew;  /* NULL unless actors have threads */
-    bool caught_up;  /* whether every update that is due has run */
+    rlc_crew *crew; /* NULL unless actors have threads */
+    bool caught_up; /* whether every update that is due has run */
     bool cancelled;
     int32_t round_pace, update_pace; /* the most of each in a stretch, fitted to how long they take */
     int64_t reported_at, saved_at;   /* on the clock */

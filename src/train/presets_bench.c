@@ -3,7 +3,7 @@
 
 /* RLtools' Pendulum benchmarks. */
 #define PENDULUM "hidden=64,64 activation=relu learning_rate=1e-3 optimizer_eps=1e-8 max_gradient_norm=0 "
-#define OFF_POLICY                                                                                     \
+#define OFF_POLICY                                                                                      \
     PENDULUM "gamma=0.99 total_steps=10000 replay_size=10000 warmup_steps=100 batch_size=100 n_step=1 " \
              "update_interval=1 updates_per_interval=1 tau=0.005 "
 

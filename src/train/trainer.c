@@ -20,7 +20,8 @@ static rlcore_status create_model(rlcore_context *context, const rlc_trainer_set
     if (env && *settings->env && !rlc_same_name(settings->env, rlcore_env_kind(env)))
         return rlc_fail(RLCORE_ERROR_ARGUMENT, "the environment is \"%s\", but the setting env is \"%s\"",
                         rlcore_env_kind(env), settings->env);
-    RLC_TRY(env ? rlcore_env_create_like(context, env, 1, 0, out) : rlcore_env_create(context, settings->env, 1, 0, out));
+    RLC_TRY(env ? rlcore_env_create_like(context, env, 1, 0, out)
+                : rlcore_env_create(context, settings->env, 1, 0, out));
     return settings->time_limit ? rlcore_env_set_time_limit(*out, settings->time_limit) : RLCORE_OK;
 }
 

@@ -67,7 +67,13 @@ rlcore_status rlc_trainer_expect_idle(const rlcore_trainer *trainer);
 int64_t rlc_trainer_step_limit(const rlcore_trainer *trainer);
 
 /* The seed of job number `index` of some kind. */
-typedef enum rlc_seed_use { RLC_SEED_ACTOR, RLC_SEED_INITIAL, RLC_SEED_SCREEN, RLC_SEED_REST, RLC_SEED_FINAL } rlc_seed_use;
+typedef enum rlc_seed_use {
+    RLC_SEED_ACTOR,
+    RLC_SEED_INITIAL,
+    RLC_SEED_SCREEN,
+    RLC_SEED_REST,
+    RLC_SEED_FINAL
+} rlc_seed_use;
 uint64_t rlc_trainer_seed(const rlcore_trainer *trainer, rlc_seed_use use, int64_t index);
 
 /* Lets a long evaluation be cancelled. Once `cancelled` has said true, it must go on doing so. */

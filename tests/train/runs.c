@@ -8,9 +8,17 @@ rlcore_config *small_agent(const char *algorithm, const char *more)
 {
     /* Each is set where the algorithm has it, so a new algorithm needs no entry. */
     static const char *const small[][2] = {
-        {"hidden", "8"},         {"warmup_steps", "50"},  {"batch_size", "16"},        {"replay_size", "300"},
-        {"update_interval", "4"}, {"rollout_steps", "64"}, {"epochs", "2"},             {"unroll_length", "5"},
-        {"unrolls_per_update", "4"}, {"episodes_per_update", "1"}, {"max_episode_steps", "50"},
+        {"hidden", "8"},
+        {"warmup_steps", "50"},
+        {"batch_size", "16"},
+        {"replay_size", "300"},
+        {"update_interval", "4"},
+        {"rollout_steps", "64"},
+        {"epochs", "2"},
+        {"unroll_length", "5"},
+        {"unrolls_per_update", "4"},
+        {"episodes_per_update", "1"},
+        {"max_episode_steps", "50"},
     };
     rlcore_config *config;
     assert_ok(rlcore_config_create(NULL, algorithm, &config));

@@ -165,14 +165,10 @@ static void survives_every_refused_allocation(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(actors_wait_rather_than_drop),
-        cmocka_unit_test(every_episode_is_counted),
-        cmocka_unit_test(taking_turns_is_deterministic),
-        cmocka_unit_test(an_actors_failure_stops_the_run),
-        cmocka_unit_test(the_learners_failure_stops_the_actors),
-        cmocka_unit_test(nobody_spins_while_waiting),
-        scratch_test(checkpoints_while_actors_play_and_resumes),
-        cmocka_unit_test(survives_every_refused_allocation),
+        cmocka_unit_test(actors_wait_rather_than_drop),          cmocka_unit_test(every_episode_is_counted),
+        cmocka_unit_test(taking_turns_is_deterministic),         cmocka_unit_test(an_actors_failure_stops_the_run),
+        cmocka_unit_test(the_learners_failure_stops_the_actors), cmocka_unit_test(nobody_spins_while_waiting),
+        scratch_test(checkpoints_while_actors_play_and_resumes), cmocka_unit_test(survives_every_refused_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

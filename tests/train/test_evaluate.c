@@ -119,7 +119,8 @@ static void refuses_bad_input(void **state)
     assert_refused(rlcore_policy_evaluate(NULL, policy, NULL, 1, 0, &total), RLCORE_ERROR_ARGUMENT, "env is NULL");
     assert_refused(rlcore_policy_evaluate(NULL, policy, env, 1, 0, NULL), RLCORE_ERROR_ARGUMENT, "returns is NULL");
     assert_refused(rlcore_policy_evaluate(NULL, policy, env, 0, 0, &total), RLCORE_ERROR_ARGUMENT, "episodes is 0");
-    assert_refused(rlcore_policy_evaluate(NULL, policy, other, 1, 0, &total), RLCORE_ERROR_ARGUMENT, "observation_shape");
+    assert_refused(rlcore_policy_evaluate(NULL, policy, other, 1, 0, &total), RLCORE_ERROR_ARGUMENT,
+                   "observation_shape");
     script.fail_step = script.steps + 2;
     assert_refused(rlcore_policy_evaluate(NULL, policy, env, 1, 0, &total), RLCORE_ERROR_CALLBACK, "returned 7");
     rlcore_policy_destroy(policy);

@@ -220,8 +220,8 @@ static void writes_files_that_the_plain_loaders_open(void **state)
     assert_string_equal(rlcore_config_kind(config), "dqn");
 
     const blob log = read_file("a/b/metrics.csv");
-    static const char *const logged[] = {"\n100,eval_return,", "\n200,train_return,", "\n200,initial_value,",
-                                         "\n300,loss,", "\n300,steps_per_second,", "\n300,steps,300"};
+    static const char *const logged[] = {"\n100,eval_return,", "\n200,train_return,",     "\n200,initial_value,",
+                                         "\n300,loss,",        "\n300,steps_per_second,", "\n300,steps,300"};
     for (size_t i = 0; i < sizeof logged / sizeof *logged; i++)
         if (!strstr(log.bytes, logged[i])) fail_test("the log lacks %s", logged[i]);
     free(log.bytes);

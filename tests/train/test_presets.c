@@ -20,7 +20,8 @@ static void every_preset_has_a_mark_and_plays(void **state)
         assert_string_equal(text, name);
 
         assert_ok(rlcore_config_set_many(settings, "max_steps=8 time_limit=3 final_episodes=1 eval_slots=1"));
-        if (rlcore_trainer_create(NULL, agent, settings, NULL, &trainer)) fail_test("%s: %s", name, rlcore_last_error());
+        if (rlcore_trainer_create(NULL, agent, settings, NULL, &trainer))
+            fail_test("%s: %s", name, rlcore_last_error());
         run_to(trainer, "steps");
         rlcore_trainer_destroy(trainer);
         rlcore_config_destroy(agent);

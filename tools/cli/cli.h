@@ -43,10 +43,10 @@ __attribute__((format(printf, 1, 2))) void print_error(const char *format, ...);
 /* A library call's status as an exit code: a bad argument came from the command line. */
 int check(rlcore_status status);
 
-#define TRY(call)                  \
-    do {                           \
-        const int code_ = (call);  \
-        if (code_) return code_;   \
+#define TRY(call)                 \
+    do {                          \
+        const int code_ = (call); \
+        if (code_) return code_;  \
     } while (0)
 #define CHECK(call) TRY(check(call))
 

@@ -72,7 +72,8 @@ static int evaluate(rlcore_context *context, const options *given, evaluation *e
     char path[PATH_CAPACITY];
     (void)snprintf(path, sizeof path, "%s%s", given->operands[0],
                    is_folder(given->operands[0]) ? "/" RLCORE_RUN_POLICY : "");
-    if (given->gif && same_path(given->gif, path)) return fail(EXIT_USAGE, "--gif would overwrite the policy, %s", path);
+    if (given->gif && same_path(given->gif, path))
+        return fail(EXIT_USAGE, "--gif would overwrite the policy, %s", path);
     CHECK(rlcore_file_open(context, path, &e->file));
     CHECK(rlcore_policy_load(context, path, &e->policy));
     CHECK(rlcore_policy_weights_hash(e->policy, &hash));

@@ -139,7 +139,8 @@ static int run(rlcore_context *context, const options *given)
     if (!strcasecmp(word, "settings")) return list_settings(context, given->operands[1], given->markdown);
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
         if (strcasecmp(word, lists[i].word) != 0) continue;
-        if (given->operands[1]) return fail(EXIT_USAGE, "unexpected \"%s\"; see rlcore list --help", given->operands[1]);
+        if (given->operands[1])
+            return fail(EXIT_USAGE, "unexpected \"%s\"; see rlcore list --help", given->operands[1]);
         return list_names(lists[i].heading, lists[i].name, lists[i].summary, given->markdown);
     }
     return fail(EXIT_USAGE, "cannot list \"%s\"; there are presets, algorithms, envs and settings", word);

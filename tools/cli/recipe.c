@@ -25,7 +25,8 @@ static double likeness(const char *key, const char *known)
 {
     int shared = 0;
     for (const char *at = key; at[0] && at[1]; at++)
-        shared += strstr(known, (char[]){(char)tolower((unsigned char)at[0]), (char)tolower((unsigned char)at[1]), 0}) != NULL;
+        shared += strstr(known,
+                         (char[]){(char)tolower((unsigned char)at[0]), (char)tolower((unsigned char)at[1]), 0}) != NULL;
     return 2.0 * shared / (double)(strlen(key) + strlen(known));
 }
 
@@ -49,7 +50,8 @@ static rlcore_config *owner_of(const recipe *r, const char *key)
 static int apply_set(const recipe *r, const char *pair)
 {
     const char *equals = strchr(pair, '=');
-    if (!equals || equals == pair) return fail(EXIT_USAGE, "--set takes KEY=VALUE, such as gamma=0.9, not \"%s\"", pair);
+    if (!equals || equals == pair)
+        return fail(EXIT_USAGE, "--set takes KEY=VALUE, such as gamma=0.9, not \"%s\"", pair);
     char key[128];
     (void)snprintf(key, sizeof key, "%.*s", (int)(equals - pair), pair);
     return check(rlcore_config_set(owner_of(r, key), key, equals + 1));
@@ -165,7 +167,8 @@ static int resume_run(recipe *r, rlcore_trainer **out)
     const options *given = r->given;
     if (given->out && is_folder(given->resume) && !same_path(given->out, given->resume))
         return fail(EXIT_USAGE, "a resumed run goes on in its own folder; leave out --out, or copy the folder first");
-    if (rlcore_trainer_resume(r->context, given->resume, NULL, out)) return fail(EXIT_FAILED, "%s", rlcore_last_error());
+    if (rlcore_trainer_resume(r->context, given->resume, NULL, out))
+        return fail(EXIT_FAILED, "%s", rlcore_last_error());
     const rlcore_config *const saved[] = {rlcore_agent_config(rlcore_trainer_agent(*out)), rlcore_trainer_config(*out)};
     TRY(check_same_recipe(r, saved));
     for (int section = 0; section < SECTIONS; section++) {

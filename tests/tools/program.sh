@@ -1,0 +1,176 @@
+#!/usr/bin/env bash
+# Uses the rlcore program as a person would. Usage: program.sh PART PROGRAM SOURCE_ROOT
+set -euo pipefail
+part=$1
+program=$(realpath "$2")
+root=$(realpath "$3")
+scratch=$(mktemp -d)
+child=
+trap '[[ -z $child ]] || kill -9 "$child" 2>/dev/null; rm -rf "$scratch"' EXIT
+mkdir "$scratch/work"
+cd "$scratch/work"
+out=$scratch/output
+
+fail() {
+    echo "FAILED: $*" >&2
+    cat "$out" >&2
+    exit 1
+}
+
+# expect CODE WORDS ARGUMENT...: the program ends with CODE, and prints WORDS.
+expect() {
+    local code=0
+    "$program" "${@:3}" >"$out" 2>&1 || code=$?
+    [[ $code == "$1" ]] || fail "rlcore ${*:3} ended with $code, not $1"
+    grep -qF -- "$2" "$out" || fail "rlcore ${*:3} did not print: $2"
+}
+
+# A field of the JSON line that ends the output.
+field() { tail -n 1 "$out" | grep -o "\"$1\": [^,}]*" | cut -d ' ' -f 2 | grep . || fail "no $1 in the last line"; }
+results() { for key in env_steps updates eval_return best_train_return weights_hash policy_hash; do field "$key"; done; }
+same() { [[ $1 == "$2" ]] || fail "got \"$1\", but wanted \"$2\""; }
+
+small=(--algorithm dqn --env cartpole-v1 --set hidden=8 --set warmup_steps=50 --set batch_size=8 --set replay_size=500
+    --set time_limit=40 --set eval_every=200 --set final_episodes=10 --json)
+
+usage() {
+    expect 0 "Examples:" --help
+    expect 0 "rlcore " --version
+    for command in train eval list inspect; do expect 0 "Usage: rlcore $command" "$command" --help; done
+    expect 2 "Usage:"
+    expect 2 'unknown command "trian"' trian
+    expect 2 "name a preset" train
+    expect 2 'did you mean "dqn-cartpole"' train dqn-cartpol
+    expect 2 'unexpected "extra"' train dqn-cartpole extra
+    expect 2 'unknown option "--sed"' train dqn-cartpole --sed 1
+    expect 2 'unknown option "--gif"' train dqn-cartpole --gif a.gif
+    expect 2 "--seed needs a value" train dqn-cartpole --seed
+    expect 2 "seed" train dqn-cartpole --seed many
+    expect 2 "from 1 to" train dqn-cartpole --threads 0
+    expect 2 "--until-return" train dqn-cartpole --until-return nan
+    expect 2 "KEY=VALUE" train dqn-cartpole --set gamma
+    expect 2 "gamma" train dqn-cartpole --set gamma=2
+    expect 2 'did you mean "learning_rate"' train dqn-cartpole --set lerning_rate=1
+    expect 2 'did you mean "eval_every"' train dqn-cartpole --set eval_evry=1
+    expect 2 "not both" train dqn-cartpole --algorithm ppo
+    expect 2 "--env" train --algorithm ppo
+    expect 2 "CartPole-v1" train --algorithm ppo --env CartPole-v11
+    expect 2 "dqn" train --algorithm dqn --env Pendulum-v1
+    expect 2 "name a policy" eval
+    expect 2 "name a file" inspect
+    expect 1 "missing.json" train dqn-cartpole --config missing.json
+    expect 1 "missing" eval missing
+    expect 1 "no run to resume" train --resume missing
+    same "$(ls)" ""
+}
+
+listing() {
+    expect 0 "classic-impala" list presets
+    expect 0 "td3" list algorithms
+    expect 0 "| \`Pendulum-v1\` |" list envs --markdown
+    expect 0 "clip_range = 0.2" list settings PPO
+    expect 0 "| \`gamma\` | \`0.99\` |" list settings dqn --markdown
+    expect 0 "max_steps = 0" list settings trainer
+    expect 0 "actors = 3" list settings classic-impala
+    expect 2 "say what to list" list
+    expect 2 "name an algorithm" list settings
+    expect 2 'did you mean "ppo"' list settings pppo
+    expect 2 'cannot list "things"' list things
+    if [[ -w /dev/full ]] && "$program" list presets >/dev/full 2>"$out"; then fail "lost output went unnoticed"; fi
+}
+
+training() {
+    expect 0 "limit on steps" train "${small[@]}" --set max_steps=600 --seed 1
+    local first
+    first=$(results)
+    same "$(field env_steps) $(field reached)" "600 false"
+    field train_seconds >/dev/null
+    if grep -q $'[\r\033]' "$out"; then fail "terminal codes in a pipe"; fi
+    RLCORE_KERNELS=portable expect 0 "Score" train --seed=1 --set=total_steps=100000 "${small[@]}" --set MAX_STEPS=6e2
+    same "$(results)" "$first"
+    expect 0 "Score" train "${small[@]}" --set max_steps=600 --seed 2
+    [[ $(results) != "$first" ]] || fail "the seed changed nothing"
+
+    expect 0 "reaches the mark of 5" train "${small[@]}" --until-return 5 --set final_episodes=20
+    same "$(field env_steps) $(field reached)" "200 true"
+    expect 0 "misses the mark of 41" train "${small[@]}" --until-return 41 --set max_steps=300
+    expect 0 "Stopped at the mark" train bench-td3 --until-return -5000 --set update_interval=500 --set time_limit=10
+    expect 0 "Policy lag" train classic-impala --set max_updates=3 --set final_episodes=1 --json
+    expect 1 "not finite" train "${small[@]}" --set optimizer=sgd --set max_gradient_norm=0 --set learning_rate=10
+    same "$(ls)" ""
+
+    printf '\357\273\277{"Algorithm": "DQN", "env": "CartPole-v0",\r\n"max_steps": "3e2", "hidden": [8]}' >run.json
+    expect 0 "dqn on CartPole-v0" train --config run.json --json
+    same "$(field env_steps)" 300
+    expect 2 "run.json" train ppo-cartpole --config run.json
+}
+
+files() {
+    expect 0 "Report" train "${small[@]}" --set max_steps=600 --out whole --set 'run_name=<b>=1+1'
+    local whole
+    whole=$(results)
+    same "$(tail -n 2 "$out" | head -n 1)" whole/report.html
+    for file in settings.json metrics.csv checkpoint.safetensors policy.safetensors policy.gif report.html; do
+        [[ -s whole/$file ]] || fail "no $file"
+    done
+    expect 2 "exists already" train "${small[@]}" --out whole
+    expect 0 "Score" train --config whole/settings.json --json
+    same "$(results)" "$whole"
+
+    expect 0 "Report" train "${small[@]}" --set max_steps=333 --out split
+    expect 2 "cannot resume with hidden=9" train --resume split --set hidden=9
+    expect 2 "holds a run of dqn" train ppo-cartpole --resume split
+    expect 2 "its own folder" train --resume split --out elsewhere
+    expect 0 "from step 333" train "${small[@]}" --resume split --out split/ --set max_steps=600
+    same "$(results)" "$whole"
+    same "$(grep -v second split/metrics.csv)" "$(grep -v second whole/metrics.csv)"
+
+    expect 0 "100 episodes of CartPole-v1" eval whole/policy.safetensors --json
+    same "$(field policy_hash)" "$(tail -n 1 <<<"$whole")"
+    (($(field max_return | cut -d . -f 1) <= 40)) || fail "the run's time limit was lost"
+    expect 0 "3 episodes of CartPole-v0" eval whole --env CartPole-v0 --episodes 3 --gif film.gif
+    same "$(head -c 4 film.gif)" GIF8
+    expect 0 "Score" eval whole/checkpoint.safetensors --episodes 1
+    expect 2 "observation_shape" eval whole --env Acrobot-v1
+    expect 2 "overwrite" eval whole --gif whole/policy.safetensors
+    expect 0 "[8, 4]" inspect whole/policy.safetensors
+    expect 0 "trainer.steps" inspect whole/checkpoint.safetensors
+    expect 0 "F32" inspect "$root/tests/reference/sb3_policy.safetensors"
+    head -c 2000 whole/checkpoint.safetensors >cut.safetensors
+    expect 1 "cut.safetensors" inspect cut.safetensors
+    expect 1 "settings.json" eval whole/settings.json
+}
+
+# interrupt SIGNAL CODE ARGUMENT...: signals a run once it shows progress.
+interrupt() {
+    local code=0
+    : >"$out"
+    "$program" train "${@:3}" >"$out" 2>&1 &
+    child=$!
+    until grep -q updates "$out" || ! kill -0 "$child"; do sleep 0.02; done
+    kill "-$1" "$child"
+    wait "$child" || code=$?
+    child=
+    same "$code" "$2"
+}
+
+interrupts() {
+    interrupt INT 130 "${small[@]}" --set max_steps=1e12 --out run
+    same "$(field outcome)" '"cancelled"'
+    [[ -s run/report.html && -s run/policy.safetensors ]] || fail "an interrupted run left no results"
+    interrupt KILL 137 --resume run --set checkpoint_seconds=0
+    interrupt TERM 143 --resume run --json
+    local steps resumed
+    steps=$(($(field env_steps) + 100))
+    expect 0 "Score" train --resume run --set max_steps=$steps --set checkpoint_seconds=10 --json
+    resumed=$(results)
+    expect 0 "Score" train "${small[@]}" --set max_steps=$steps
+    same "$resumed" "$(results)"
+}
+
+docs() {
+    expect 0 "max_steps" list settings trainer --markdown
+    same "$(grep -vxFf "$root/docs/training.md" "$out")" ""
+}
+
+"$part"
