@@ -14,7 +14,7 @@ const rlc_preset rlc_bench_presets[] = {
      OFF_POLICY "entropy_weight=0.5 learn_entropy_weight=true", TIMED "mark=-200"},
 
     {"bench-td3", "Benchmark: 10,000 steps of TD3 on Pendulum", "td3", "Pendulum-v1",
-     OFF_POLICY "target_interval=2 noise=0.1 target_noise=0.2 target_noise_clip=0.5", TIMED "mark=-200"},
+     OFF_POLICY "policy_delay=2 noise=0.1 target_noise=0.2 target_noise_clip=0.5", TIMED "mark=-200"},
 
     /* 75 rounds of 2 epochs of 16 batches. */
     {"bench-ppo", "Benchmark: 307,200 steps of PPO on Pendulum", "ppo", "Pendulum-v1",

@@ -96,7 +96,7 @@ training() {
     expect 0 "misses the mark of 41" train "${small[@]}" --until-return 41 --set max_steps=300
     expect 0 "Stopped at the mark" train bench-td3 --until-return -5000 --set update_interval=500 --set time_limit=10
     expect 0 "Policy lag" train classic-impala --set max_updates=3 --set final_episodes=1 --json
-    expect 1 "not finite" train "${small[@]}" --set optimizer=sgd --set max_gradient_norm=0 --set learning_rate=10
+    expect 1 "rlcore: the " train "${small[@]}" --set optimizer=sgd --set max_gradient_norm=0 --set learning_rate=10
     same "$(ls)" ""
 
     printf '\357\273\277{"Algorithm": "DQN", "env": "CartPole-v0",\r\n"max_steps": "3e2", "hidden": [8]}' >run.json

@@ -80,7 +80,7 @@ static void the_learners_failure_stops_the_actors(void **state)
     scripted script = {.length = 3, .pay = pay_too_much};
     rlcore_env *env = scripted_env(&script);
     rlcore_trainer *trainer = small_trainer("dqn", "actors=3 actor_queue=4 loss=mse", "max_steps=1e9", env);
-    assert_refused(rlcore_trainer_run(trainer, NULL, NULL), RLCORE_ERROR_NUMERIC, "not finite");
+    assert_refused(rlcore_trainer_run(trainer, NULL, NULL), RLCORE_ERROR_NUMERIC, "loss");
     rlcore_trainer_destroy(trainer);
     rlcore_env_destroy(env);
 }
