@@ -38,6 +38,10 @@ ENV_FRAME_HEIGHT: Final = 4
 ENV_FRAMES_PER_SECOND: Final = 5
 SAVE_WITHOUT_REPLAY: Final = 1
 FILE_MAX_RANK: Final = 8
+RUN_SETTINGS: Final = "settings.json"
+RUN_CHECKPOINT: Final = "checkpoint.safetensors"
+RUN_POLICY: Final = "policy.safetensors"
+Progress = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p)
 
 
 class Allocator(c.Structure):
@@ -256,3 +260,21 @@ log_resume = declare("rlcore_log_resume", STATUS, c.c_void_p, c.c_char_p, c.c_in
 log_write = declare("rlcore_log_write", STATUS, c.c_void_p, c.c_int64, c.c_int32, c.c_void_p, c.c_void_p)
 log_agent = declare("rlcore_log_agent", STATUS, c.c_void_p, c.c_void_p)
 log_destroy = declare("rlcore_log_destroy", None, c.c_void_p)
+trainer_config_create = declare("rlcore_trainer_config_create", STATUS, c.c_void_p, c.c_void_p)
+trainer_create = declare("rlcore_trainer_create", STATUS, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
+trainer_record = declare("rlcore_trainer_record", STATUS, c.c_void_p, c.c_char_p)
+trainer_resume = declare("rlcore_trainer_resume", STATUS, c.c_void_p, c.c_char_p, c.c_void_p, c.c_void_p)
+trainer_run = declare("rlcore_trainer_run", STATUS, c.c_void_p, Progress, c.c_void_p)
+trainer_outcome = declare("rlcore_trainer_outcome", c.c_char_p, c.c_void_p)
+trainer_policy = declare("rlcore_trainer_policy", c.c_void_p, c.c_void_p)
+trainer_metric = declare("rlcore_trainer_metric", STATUS, c.c_void_p, c.c_char_p, c.c_void_p)
+trainer_metric_name = declare("rlcore_trainer_metric_name", c.c_char_p, c.c_int32)
+trainer_agent = declare("rlcore_trainer_agent", c.c_void_p, c.c_void_p)
+trainer_env = declare("rlcore_trainer_env", c.c_void_p, c.c_void_p)
+trainer_config = declare("rlcore_trainer_config", c.c_void_p, c.c_void_p)
+trainer_set = declare("rlcore_trainer_set", STATUS, c.c_void_p, c.c_char_p, c.c_char_p)
+trainer_destroy = declare("rlcore_trainer_destroy", None, c.c_void_p)
+policy_evaluate = declare("rlcore_policy_evaluate", STATUS, c.c_void_p, c.c_void_p, c.c_void_p, c.c_int32, c.c_uint64, c.c_void_p)
+preset_name = declare("rlcore_preset_name", c.c_char_p, c.c_int32)
+preset_summary = declare("rlcore_preset_summary", c.c_char_p, c.c_int32)
+preset_load = declare("rlcore_preset_load", STATUS, c.c_void_p, c.c_char_p, c.c_void_p, c.c_void_p)
