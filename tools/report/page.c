@@ -54,13 +54,15 @@ static void write_heading(const report *r)
     for (const char *at = rlcore_config_kind(r->agent_config); *at; at++)
         html(r->page, "%c", *at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
     html_text(r->page, " on <bdi>", rlcore_env_kind(rlcore_trainer_env(r->trainer)), "</bdi>");
+    char seed[RLCORE_TEXT_CAPACITY];
+    if (!rlcore_config_get(r->agent_config, "seed", seed, sizeof seed)) html_text(r->page, " &middot; seed ", seed, "");
     if (!has_score(r)) {
         html(r->page, " &middot; <b class='missed'>Cancelled</b>");
     } else if (has_mark(r)) {
         html(r->page, " &middot; <b class=%s the mark of ",
              metric(r, "reached") ? "'reached'>Reached" : "'missed'>Missed");
         html_number(r->page, report_setting(r->trainer_config, "mark"));
-        html(r->page, "</b>");
+        html(r->page, "%s</b>", setting_is(r->trainer_config, "mark_on", "eval_return") ? "" : " in training");
     }
     html(r->page, "</p></header>\n");
 }
@@ -104,16 +106,18 @@ static void write_returns(report *r)
 {
     char note[160];
     (void)snprintf(note, sizeof note,
-                   "Training is the mean of the last %.0f episodes, exploring. The final score is the mean of %.0f "
-                   "fresh ones.",
+                   "Training: the mean of the last %.0f episodes. Final score: the mean of %.0f fresh ones.",
                    report_setting(r->trainer_config, "window"), report_setting(r->trainer_config, "final_episodes"));
     chart c = over_steps(r, "Return", note);
     const double level = report_setting(r->trainer_config, "mark");
     const chart_point mark[] = {chart_point_at(0, level), chart_point_at(c.least_x_reach, level)};
     const chart_point score = chart_point_at(c.least_x_reach, metric(r, "eval_return"));
-    /* The last evaluation in the log is the final score, which can belong to an earlier policy. */
+    /* The last evaluation in the log is the final score. Where that can be an earlier policy's, it stays off the line.
+     */
+    const bool scored_last_policy = strcmp(rlcore_trainer_outcome(r->trainer), "mark") == 0 &&
+                                    setting_is(r->trainer_config, "mark_on", "eval_return");
     report_series *evaluations = report_metrics_find(&r->metrics, "eval_return");
-    if (evaluations && has_score(r)) evaluations->has_last = false;
+    if (evaluations && has_score(r) && !scored_last_policy) evaluations->has_last = false;
 
     c.traces[0] = trace_of(report_metrics_find(&r->metrics, "train_return"), "Training", "blue", CHART_LINE);
     c.traces[1] = trace_of(evaluations, "Evaluation", "orange", CHART_DOTTED_LINE);
@@ -184,8 +188,8 @@ static void write_values(report *r)
     if (measured && !r->values.count) {
         html(r->page, "<p class='card'>This agent learns a policy alone, and predicts no values.</p>\n");
     } else {
-        chart c =
-            over_steps(r, "Value of the initial state", "The discounted return that the agent expects at the start.");
+        chart c = over_steps(r, "Value of the initial state",
+                             "The discounted return that the agent expects as an episode starts.");
         c.traces[0] = trace_of(report_metrics_find(&r->metrics, "initial_value"), NULL, "blue", CHART_LINE);
         chart_write(r->page, &c);
         if (measured) write_value_cloud(r);

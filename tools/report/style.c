@@ -9,6 +9,7 @@ static const char *const rules[] = {
     "body{max-width:1180px;margin:0 auto;padding:36px 20px;background:var(--page);color:var(--ink);"
     "font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere}",
     "h1{margin:0;font-size:30px;line-height:1.2;letter-spacing:-.02em}",
+    "header b{white-space:nowrap}",
     "h2,summary{margin:34px 0 12px;font-size:18px;font-weight:700}",
     "summary{cursor:pointer}",
     "h3{margin:0;font-size:15px}",
@@ -24,6 +25,7 @@ static const char *const rules[] = {
     ".lead>:only-child{grid-column:1/-1}",
     ".grid{grid-template-columns:repeat(auto-fit,minmax(min(310px,100%),1fr))}",
     "details .grid{grid-template-columns:repeat(auto-fill,minmax(min(310px,100%),1fr))}",
+    "@media(min-width:700px){.grid:has(>:nth-child(4):last-child){grid-template-columns:1fr 1fr}}",
     "@media(max-width:900px){.figures{grid-template-columns:repeat(3,1fr)}.lead{grid-template-columns:1fr}}",
     "@media(max-width:520px){.figures{grid-template-columns:1fr 1fr}body{padding:22px 12px}}",
     ".card{min-width:0;margin:0;padding:14px 16px;background:var(--card);border:1px solid var(--rule);"
@@ -33,10 +35,10 @@ static const char *const rules[] = {
     "dt{color:var(--soft);font-size:13px}",
     "dd{margin:0;font-size:24px;font-weight:700;letter-spacing:-.01em}",
     "dd small{color:var(--soft);font-size:14px;font-weight:400}",
-    "img{width:100%;height:auto;max-height:420px;margin:12px 0 2px;object-fit:contain;border-radius:8px}",
+    "img{width:100%;height:auto;max-height:320px;margin:12px 0 2px;object-fit:contain;border-radius:8px}",
 
     ".plot{width:calc(100% - 62px);height:170px;margin:18px 14px 42px 48px;overflow:visible}",
-    ".lead .plot{height:232px}",
+    ".lead .plot{height:216px}",
     "svg svg{overflow:visible}",
     "text{fill:var(--soft);font-size:12px;text-anchor:middle}",
     "text.y{text-anchor:end}",
