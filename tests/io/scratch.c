@@ -41,8 +41,8 @@ static blob blob_of_size(int64_t size)
 blob read_file(const char *path)
 {
     struct stat about;
-    FILE *file = stat(path, &about) ? NULL : fopen(path, "rb");
-    if (!file) fail_test("cannot open %s", path);
+    FILE *file = fopen(path, "rb");
+    if (!file || fstat(fileno(file), &about)) fail_test("cannot open %s", path);
     const blob result = blob_of_size(about.st_size);
     assert_int_equal(fread(result.bytes, 1, (size_t)result.size, file), result.size);
     assert_int_equal(fclose(file), 0);
