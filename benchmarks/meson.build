@@ -12,6 +12,6 @@ timing_dep = declare_dependency(
   dependencies: library_dependencies,
 )
 
-foreach name : ['products']
+foreach name : ['products', 'updates']
   executable('bench_' + name, name + '.c', dependencies: timing_dep, link_with: peak_loops)
 endforeach
