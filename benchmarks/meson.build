@@ -15,3 +15,4 @@ timing_dep = declare_dependency(
 foreach name : ['products', 'updates']
   executable('bench_' + name, name + '.c', dependencies: timing_dep, link_with: peak_loops)
 endforeach
+subdir('pixels')

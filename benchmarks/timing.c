@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-static double cpu_seconds(void)
+double cpu_seconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);

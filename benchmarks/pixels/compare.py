@@ -1,0 +1,164 @@
+"""Checks both pixel torsos against PyTorch from one weights file, then times a training update of each in turn.
+
+    python benchmarks/pixels/compare.py build/benchmarks/pixels/bench_pixels
+
+Needs torch and safetensors. Exits with 1 if a result differs or rlcore is under 1.2 times as fast.
+"""
+
+import argparse
+import ctypes
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn.functional import max_pool2d, mse_loss
+
+LEAST_SPEEDUP = 1.2
+# Errors are relative to an array's norm. A ReLU or a max-pool within rounding of its kink can go either way, which
+# moves gradients more than it moves outputs.
+OUTPUT_TOLERANCE = 1e-5
+GRADIENT_TOLERANCE = 1e-3
+WARM_UP_ROUNDS = 3
+
+
+class PixelNetwork(nn.Module):
+    """A torso, a dense layer and a head, with rlcore's parameter names."""
+
+    def __init__(self, torso: list[nn.Conv2d], flat: int, width: int) -> None:
+        super().__init__()
+        self.torso = nn.ModuleList(torso)
+        self.hidden = nn.ModuleList([nn.Linear(flat, width)])
+        self.output = nn.Linear(width, 6)
+
+    def head(self, x: Tensor) -> Tensor:
+        return self.output(self.hidden[0](x.flatten(1)).relu_())
+
+
+class Shallow(PixelNetwork):
+    settings = "torso=shallow hidden=512"
+
+    def __init__(self) -> None:
+        super().__init__([nn.Conv2d(4, 32, 8, 4), nn.Conv2d(32, 64, 4, 2), nn.Conv2d(64, 64, 3)], 64 * 7 * 7, 512)
+
+    def forward(self, x: Tensor) -> Tensor:
+        for convolution in self.torso:
+            x = convolution(x).relu_()
+        return self.head(x)
+
+
+class Deep(PixelNetwork):
+    settings = "torso=deep hidden=256"
+
+    def __init__(self) -> None:
+        stages = [(4, 16), (16, 32), (32, 32)]
+        torso = [nn.Conv2d(out if i else before, out, 3, padding=1) for before, out in stages for i in range(5)]
+        super().__init__(torso, 32 * 11 * 11, 256)
+
+    def forward(self, x: Tensor) -> Tensor:
+        for stage in (0, 5, 10):
+            # On an even side, SAME pads the far end alone, which ceil_mode does without a copy.
+            odd = x.shape[-1] % 2
+            x = max_pool2d(self.torso[stage](x), 3, 2, padding=odd, ceil_mode=not odd)
+            for block in (stage + 1, stage + 3):
+                x = self.torso[block + 1](self.torso[block](x.relu()).relu_()).add_(x)
+        return self.head(x.relu_())
+
+
+def loaded(kind: type[Shallow | Deep], saved: dict[str, Tensor]) -> tuple[nn.Module, Tensor]:
+    """The saved network and batch, both channels last."""
+    network = kind()
+    network.load_state_dict({name: saved[name] for name in network.state_dict()})
+    return network.to(memory_format=torch.channels_last), saved["images"].view(-1, 84, 84, 4).permute(0, 3, 1, 2)
+
+
+def run_backward(network: nn.Module, images: Tensor) -> Tensor:
+    outputs = network(images)
+    mse_loss(outputs, torch.ones_like(outputs)).backward()
+    return outputs.detach()
+
+
+def relative_error(got: Tensor, want: Tensor) -> float:
+    return float((got - want).norm() / want.norm())
+
+
+def largest_errors(network: nn.Module, images: Tensor, saved: dict[str, Tensor]) -> tuple[float, float]:
+    """Those of the outputs and of the gradients, against PyTorch in double precision."""
+    outputs = run_backward(network.double(), images.double())
+    gradients = [relative_error(saved[f"gradient.{name}"], p.grad) for name, p in network.named_parameters()]
+    return relative_error(saved["outputs"], outputs), float(torch.tensor(gradients).max())
+
+
+def timed_update(network: nn.Module, images: Tensor) -> Callable[[], float]:
+    optimizer = torch.optim.Adam(network.parameters(), lr=1e-5, fused=True)
+
+    def update() -> float:
+        start = time.thread_time()
+        optimizer.zero_grad()
+        run_backward(network, images)
+        optimizer.step()
+        return time.thread_time() - start
+
+    return update
+
+
+def median_seconds(updates: list[Callable[[], float]], rounds: int) -> list[float]:
+    """Takes the updates in turn. Each runs twice, and the first run only takes the caches back."""
+    samples = [[(update(), update())[1] for update in updates] for _ in range(WARM_UP_ROUNDS + rounds)]
+    return [statistics.median(column) for column in zip(*samples[WARM_UP_ROUNDS:], strict=True)]
+
+
+def compare(program: Path, kind: type[Shallow | Deep], rounds: int, file: Path) -> bool:
+    with subprocess.Popen(
+        [program, kind.settings, file], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as c:
+
+        def rlcore_update() -> float:
+            assert c.stdin and c.stdout
+            print(file=c.stdin, flush=True)
+            return float(c.stdout.readline())
+
+        assert c.stdout
+        kernels = c.stdout.readline().strip()
+        saved = load_file(file)
+        output_error, gradient_error = largest_errors(*loaded(kind, saved), saved)
+        ours, theirs = median_seconds([rlcore_update, timed_update(*loaded(kind, saved))], rounds)
+    print(
+        f"{kind.settings}: outputs within {output_error:.1e}, gradients within {gradient_error:.1e}; "
+        f"rlcore ({kernels}) {ours * 1e3:.1f} ms, PyTorch {torch.__version__} {theirs * 1e3:.1f} ms, {theirs / ours:.2f}x"
+    )
+    return output_error <= OUTPUT_TOLERANCE and gradient_error <= GRADIENT_TOLERANCE and theirs >= LEAST_SPEEDUP * ours
+
+
+def set_up_pytorch() -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    # Left alone, glibc returns large blocks to the system, and PyTorch pays page faults in every update.
+    trim_threshold, mmap_max = -1, -4
+    libc = ctypes.CDLL(None)
+    libc.mallopt(trim_threshold, 2**31 - 1)
+    libc.mallopt(mmap_max, 0)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("program", type=Path, help="the built bench_pixels")
+    parser.add_argument("--rounds", type=int, default=15, choices=range(1, 1001), metavar="N")
+    arguments = parser.parse_args()
+    set_up_pytorch()
+    with tempfile.TemporaryDirectory() as folder:
+        passed = [
+            compare(arguments.program, kind, arguments.rounds, Path(folder, f"{kind.__name__}.safetensors"))
+            for kind in (Shallow, Deep)
+        ]
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+executable('bench_pixels', 'pixels.c', dependencies: timing_dep)
