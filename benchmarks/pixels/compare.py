@@ -131,7 +131,7 @@ def compare(program: Path, kind: type[Shallow | Deep], rounds: int, file: Path) 
         ours, theirs = median_seconds([rlcore_update, timed_update(*loaded(kind, saved))], rounds)
     print(
         f"{kind.settings}: outputs within {output_error:.1e}, gradients within {gradient_error:.1e}; "
-        f"rlcore ({kernels}) {ours * 1e3:.1f} ms, PyTorch {torch.__version__} {theirs * 1e3:.1f} ms, {theirs / ours:.2f}x"
+        f"rlcore ({kernels}) {ours * 1e3:.1f} ms, PyTorch {theirs * 1e3:.1f} ms: {theirs / ours:.2f}x"
     )
     return output_error <= OUTPUT_TOLERANCE and gradient_error <= GRADIENT_TOLERANCE and theirs >= LEAST_SPEEDUP * ours
 

@@ -4,8 +4,7 @@
 
 /* ---- Products of patches ----------------------------------------------------------------------------------------- */
 
-/* With few filters a tile takes more rows, if there are registers for them, to hide the latency of FMA. */
-enum { TALL_ROWS = TILE_SUMS >= 24 ? 8 : TILE_ROWS };
+enum { MOST_ROWS = 12 };
 
 RLC_INLINE void add_rows(vec *sums, int64_t rows, int64_t vectors, const float *addend, int64_t stride)
 {
@@ -17,55 +16,111 @@ RLC_INLINE void add_rows(vec *sums, int64_t rows, int64_t vectors, const float *
     }
 }
 
-RLC_INLINE void run_tile(const rlc_patch_product *p, int64_t row, int64_t column, int64_t rows, int64_t vectors)
+RLC_INLINE void accumulate(vec *sums, const rlc_patch_product *p, int64_t row, int64_t column, int64_t rows,
+                           int64_t vectors, int64_t spacing)
+{
+    int64_t offsets[MOST_ROWS];
+    RLC_UNROLL
+    for (int64_t i = 0; i < rows; i++) offsets[i] = spacing ? i * spacing : p->a_rows[row + i] - p->a_rows[row];
+    const float *b = p->b + column;
+    for (int64_t run = 0; run < p->runs; run++) {
+        const float *first = p->a + p->a_rows[row] + run * p->a_run, *end = b + p->depth * p->b_stride;
+        /* A step at a time, or compilers give each row a register even where the offsets are constants. */
+        for (; b != end; first += p->a_depth, b += p->b_stride) {
+            const float *a[MOST_ROWS];
+            RLC_UNROLL
+            for (int64_t i = 0; i < rows; i++) a[i] = first + offsets[i];
+            tile_accumulate(sums, rows, vectors, a, 0, b, 0, 1);
+        }
+    }
+}
+
+/* `columns` are left of C's rows. */
+RLC_INLINE void finish(vec *sums, const rlc_patch_product *p, int64_t row, int64_t column, int64_t rows,
+                       int64_t vectors, int64_t columns)
+{
+    float *c = p->c + column;
+    const int32_t *c_rows = p->c_rows;
+    if (!c_rows) {
+        if (p->addend) add_rows(sums, rows, vectors, p->addend + row * p->c_stride + column, p->c_stride);
+        tile_store(sums, rows, vectors, c + row * p->c_stride, p->c_stride, columns);
+        return;
+    }
+    RLC_UNROLL
+    for (int64_t i = 0; i < rows; i++) {
+        float *to = c + c_rows[row + i];
+        add_rows(sums + i * vectors, 1, vectors, to, 0);
+        tile_store(sums + i * vectors, 1, vectors, to, 0, columns);
+    }
+}
+
+RLC_INLINE void run_tile(const rlc_patch_product *p, int64_t row, int64_t column, int64_t rows, int64_t vectors,
+                         int64_t spacing)
 {
     vec sums[TILE_SUMS];
     tile_start(sums, rows, vectors, p->start ? p->start + row * p->start_stride + column : NULL, p->start_stride);
-    for (int64_t run = 0; run < p->runs; run++) {
-        const float *a[TALL_ROWS];
-        RLC_UNROLL
-        for (int64_t i = 0; i < rows; i++) a[i] = p->a + run * p->a_run + p->a_rows[row + i];
-        tile_accumulate(sums, rows, vectors, a, p->a_depth, p->b + run * p->depth * p->b_stride + column, p->b_stride,
-                        p->depth);
-    }
-    const int64_t columns = p->columns - column;
-    if (p->c_rows) {
-        RLC_UNROLL
-        for (int64_t i = 0; i < rows; i++) {
-            float *c = p->c + p->c_rows[row + i] + column;
-            add_rows(sums + i * vectors, 1, vectors, c, 0);
-            tile_store(sums + i * vectors, 1, vectors, c, 0, columns);
-        }
-        return;
-    }
-    if (p->addend) add_rows(sums, rows, vectors, p->addend + row * p->c_stride + column, p->c_stride);
-    tile_store(sums, rows, vectors, p->c + row * p->c_stride + column, p->c_stride, columns);
+    accumulate(sums, p, row, column, rows, vectors, spacing);
+    if (p->columns - column >= vectors * RLC_LANES)
+        finish(sums, p, row, column, rows, vectors, vectors * RLC_LANES);
+    else
+        finish(sums, p, row, column, rows, vectors, p->columns - column);
 }
 
-/* All rows of `vectors` vectors of columns. */
-RLC_INLINE void run_strip(const rlc_patch_product *product, int64_t column, int64_t vectors)
+/* Computes as many tiles as fit from `row` on, and returns the next row. With a `spacing`, a tile fits only where A's
+ * rows are that far apart: one register then addresses them all, and each FMA can load its own factor. */
+RLC_INLINE int64_t run_tiles(const rlc_patch_product *p, int64_t row, int64_t column, int64_t rows, int64_t vectors,
+                             int64_t spacing)
 {
-    const rlc_patch_product p = *product; /* a copy, which the stores cannot alias */
-    const int64_t height = vectors * TALL_ROWS <= TILE_SUMS ? TALL_ROWS : TILE_ROWS;
-    int64_t row = 0;
-    for (; row + height <= p.rows; row += height) run_tile(&p, row, column, height, vectors);
-    for (; row + 3 <= p.rows; row += 3) run_tile(&p, row, column, 3, vectors);
-    for (; row < p.rows; row++) run_tile(&p, row, column, 1, vectors);
+    if (row + rows > p->rows || (spacing && p->a_rows[row + rows - 1] - p->a_rows[row] != (rows - 1) * spacing))
+        return row;
+    run_tile(p, row, column, rows, vectors, spacing);
+    return row + rows;
+}
+
+/* Vectors, rows and spacing, from the most to the least efficient. Taps are 1 apart, and positions by the channels. */
+#if TILE_VECTORS == 4
+#define EACH_TILE(X)                                                                                           \
+    X(1, 12, 1)                                                                                                \
+    X(1, 12, 4) X(1, 12, 16) X(1, 8, 0) X(1, 3, 0) X(1, 1, 0) X(2, 12, 1) X(2, 8, 1) X(2, 12, 16) X(2, 12, 32) \
+        X(2, 8, 0) X(2, 3, 0) X(2, 1, 0) X(3, 8, 16) X(3, 8, 32) X(3, 8, 0) X(3, 3, 0) X(3, 1, 0) X(4, 6, 1)   \
+            X(4, 6, 0) X(4, 3, 0) X(4, 1, 0)
+#elif TILE_ROWS == 6
+#define EACH_TILE(X) X(1, 6, 1) X(1, 6, 0) X(1, 3, 0) X(1, 1, 0)
+#else
+#define EACH_TILE(X) X(1, 3, 0) X(1, 1, 0)
+#endif
+
+#define DEFINE_TILE(vectors, rows, spacing)                                                                      \
+    static int64_t tiles_##rows##x##vectors##_##spacing(const rlc_patch_product *p, int64_t row, int64_t column) \
+    {                                                                                                            \
+        return run_tiles(p, row, column, rows, vectors, spacing);                                                \
+    }
+#define LIST_TILE(vectors, rows, spacing) {vectors, spacing, tiles_##rows##x##vectors##_##spacing},
+
+EACH_TILE(DEFINE_TILE)
+
+static const struct tile {
+    int32_t vectors, spacing;
+    int64_t (*run)(const rlc_patch_product *p, int64_t row, int64_t column);
+} tiles[] = {EACH_TILE(LIST_TILE)};
+
+static void run_strip(const rlc_patch_product *p, int32_t column, int32_t vectors)
+{
+    const struct tile *usable[RLC_COUNT_OF(tiles)];
+    int32_t count = 0;
+    for (const struct tile *tile = tiles; tile < tiles + RLC_COUNT_OF(tiles); tile++)
+        if (tile->vectors == vectors && (!tile->spacing || tile->spacing == p->a_spacing)) usable[count++] = tile;
+    for (int64_t row = 0, next = 0; row < p->rows; row = next)
+        for (int32_t i = 0; i < count && next == row; i++) next = usable[i]->run(p, row, column);
 }
 
 /* Strips go from right to left, so that overlapping rows add in the same order whatever a strip's width. */
 static void multiply_patches(const rlc_patch_product *p)
 {
-    for (int32_t column = (p->columns - 1) / TILE_COLUMNS * TILE_COLUMNS; column >= 0; column -= TILE_COLUMNS) {
-#if TILE_VECTORS == 4
-        switch ((p->columns - column - 1) / RLC_LANES) {
-        case 0: run_strip(p, column, 1); continue;
-        case 1: run_strip(p, column, 2); continue;
-        case 2: run_strip(p, column, 3); continue;
-        default: break;
-        }
-#endif
-        run_strip(p, column, TILE_VECTORS);
+    for (int32_t left = (p->columns + RLC_LANES - 1) / RLC_LANES; left > 0;) {
+        const int32_t vectors = left / ((left + TILE_VECTORS - 1) / TILE_VECTORS); /* even shares */
+        left -= vectors;
+        run_strip(p, left * RLC_LANES, vectors);
     }
 }
 

@@ -20,6 +20,7 @@ typedef struct rlc_patch_product {
     int32_t rows, columns, runs, depth;
     const float *a;
     const int32_t *a_rows;
+    int32_t a_spacing; /* the least, and usual, rise from one of `a_rows` to the next */
     int64_t a_run, a_depth;
     const float *b;
     int64_t b_stride;

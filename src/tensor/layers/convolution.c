@@ -54,6 +54,12 @@ static void fill_table(int32_t *table, int32_t rows, int32_t columns, int64_t ro
         for (int32_t j = 0; j < columns; j++) *table++ = (int32_t)(i * row_step + j * column_step);
 }
 
+/* How far a window moves on the canvas, to the next position and to the next row of positions. */
+static int32_t corner_spacing(const convolution *c)
+{
+    return c->window.out_width > 1 ? c->window.stride * c->window.channels : 0;
+}
+
 static int64_t window_row_step(const convolution *c)
 {
     return (int64_t)c->window.stride * c->pitch;
@@ -63,7 +69,7 @@ static void prepare(const convolution *c)
 {
     const rlc_window *w = &c->window;
     if (w->same) memset(c->canvas, 0, (size_t)c->canvas_bytes);
-    fill_table(c->corners, w->out_height, w->out_width, window_row_step(c), (int64_t)w->stride * w->channels);
+    fill_table(c->corners, w->out_height, w->out_width, window_row_step(c), corner_spacing(c));
     fill_table(c->taps, w->kernel, w->kernel * w->channels, c->pitch, 1);
     fill_table(c->outputs, 1, rlc_window_positions(w), 0, c->filters);
 }
@@ -97,6 +103,7 @@ static void convolve_image(const rlcore_tape *tape, const rlc_op *op, const conv
         .depth = w->kernel * w->channels,
         .a = paint(tape, c, rlc_tensor_row(op->inputs[X], row)),
         .a_rows = c->corners,
+        .a_spacing = corner_spacing(c),
         .a_run = c->pitch,
         .a_depth = 1,
         .b = op->inputs[WEIGHT]->data,
@@ -130,8 +137,9 @@ static void back_to_weight(const rlcore_tape *tape, const convolution *c, const 
             .depth = w->out_width,
             .a = canvas + row * window_row_step(c),
             .a_rows = c->taps,
+            .a_spacing = 1,
             .a_run = window_row_step(c),
-            .a_depth = (int64_t)w->stride * w->channels,
+            .a_depth = corner_spacing(c),
             .b = gradient + (int64_t)row * w->out_width * c->filters,
             .b_stride = c->filters,
             .start = rlc_gradient_adds(weight) ? weight->gradient : NULL,
@@ -157,6 +165,7 @@ static void back_to_canvas(const rlcore_tape *tape, const convolution *c, const 
                 .depth = c->filters,
                 .a = gradient,
                 .a_rows = c->outputs + first,
+                .a_spacing = c->filters,
                 .a_depth = 1,
                 .b = c->transposed_weight + i * line,
                 .b_stride = rlc_stride_for(rlc_window_taps(w)),
