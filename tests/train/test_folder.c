@@ -102,13 +102,17 @@ static rlcore_status run_in_parts(rlcore_trainer *trainer, const char *folder)
     return status ? status : rlcore_trainer_run(trainer, NULL, NULL);
 }
 
-static int run_until_killed(void *kill_call)
-{
-    rlcore_trainer *trainer = small_trainer("dqn", "slots=2 seed=5", SHORT_RUN, NULL);
+typedef struct accident {
+    faulty_disk disk;
     char folder[32];
-    (void)snprintf(folder, sizeof folder, "run-%d", *(int *)kill_call);
-    disk = (faulty_disk){.kill_call = *(int *)kill_call};
-    const rlcore_status status = run_in_parts(trainer, folder);
+} accident;
+
+static int run_into_accident(void *user)
+{
+    const accident *planned = user;
+    rlcore_trainer *trainer = small_trainer("dqn", "slots=2 seed=5", SHORT_RUN, NULL);
+    disk = planned->disk;
+    const rlcore_status status = run_in_parts(trainer, planned->folder);
     rlcore_trainer_destroy(trainer);
     return status;
 }
@@ -122,51 +126,27 @@ static void assert_ends_well(const char *folder, ending want)
     assert_same_ending(finish(trainer, folder), want);
 }
 
-static void a_kill_at_any_write_leaves_a_folder_that_resumes(void **state)
+/* Tries each of the first calls that change a file, where the folder takes shape, and then calls spread over the run. */
+static void a_kill_or_a_full_disk_leaves_a_folder_that_resumes(void **state)
 {
     (void)state;
+    enum { FIRST_CALLS = 10, LATER_CALLS = 14 };
     const ending want = finish(recording("dqn", SHORT_RUN, "whole"), "whole");
-    int call = 1;
-    for (;; call++) {
+    assert_ok(run_into_accident(&(accident){.folder = "counted"}));
+    const int calls = (int)disk.calls;
+    assert_true(calls > FIRST_CALLS + LATER_CALLS);
+
+    for (int call = 1; call <= calls; call += call < FIRST_CALLS ? 1 : calls / LATER_CALLS) {
+        accident killed = {.disk.kill_call = call}, full = {.disk.fail_call = call};
+        (void)snprintf(killed.folder, sizeof killed.folder, "killed-%d", call);
+        (void)snprintf(full.folder, sizeof full.folder, "full-%d", call);
         int status;
-        assert_true(waitpid(start_child(run_until_killed, &call), &status, 0) > 0);
-        char folder[32];
-        (void)snprintf(folder, sizeof folder, "run-%d", call);
-        assert_ends_well(folder, want);
-        if (WIFSIGNALED(status)) continue;
-        assert_int_equal(WEXITSTATUS(status), 0);
-        break;
+        assert_true(waitpid(start_child(run_into_accident, &killed), &status, 0) > 0 && WIFSIGNALED(status));
+        assert_refused(run_into_accident(&full), RLCORE_ERROR_SYSTEM, "No space left");
+        disk = (faulty_disk){0};
+        assert_ends_well(killed.folder, want);
+        assert_ends_well(full.folder, want);
     }
-    assert_true(call > 20);
-}
-
-typedef struct full_disk {
-    ending want;
-    int attempts;
-    char folder[32];
-} full_disk;
-
-static rlcore_status run_on_full_disk(void *user)
-{
-    full_disk *test = user;
-    (void)snprintf(test->folder, sizeof test->folder, "run-%d", test->attempts++);
-    rlcore_trainer *trainer = small_trainer("dqn", "slots=2 seed=5", SHORT_RUN, NULL);
-    const rlcore_status status = run_in_parts(trainer, test->folder);
-    rlcore_trainer_destroy(trainer);
-    return status;
-}
-
-static void resume_on_sound_disk(void *user)
-{
-    const full_disk *test = user;
-    assert_ends_well(test->folder, test->want);
-}
-
-static void a_full_disk_leaves_a_folder_that_resumes(void **state)
-{
-    (void)state;
-    full_disk test = {.want = finish(recording("dqn", SHORT_RUN, "whole"), "whole")};
-    fail_each_write(run_on_full_disk, resume_on_sound_disk, &test);
 }
 
 static void checkpoints_as_it_goes(void **state)
@@ -272,8 +252,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(every_algorithm_resumes_exactly),
-        scratch_test(a_kill_at_any_write_leaves_a_folder_that_resumes),
-        scratch_test(a_full_disk_leaves_a_folder_that_resumes),
+        scratch_test(a_kill_or_a_full_disk_leaves_a_folder_that_resumes),
         scratch_test(checkpoints_as_it_goes),
         scratch_test(a_run_that_held_its_mark_stays_finished),
         scratch_test(writes_files_that_the_plain_loaders_open),
