@@ -48,11 +48,12 @@ const rlc_preset rlc_classic_presets[] = {
               "baseline=mean max_episode_steps=200",
      LAST_WEIGHTS "max_updates=1000 window=100 mark_on=best_train_return mark=195 stop_at_mark=false"},
 
-    /* IMPALA's value loss is half the squared error, so the recipe's 0.25 is a weight of 0.5. */
+    /* IMPALA's value loss is half the squared error, so the recipe's 0.25 is a weight of 0.5. Queues of two unrolls
+     * keep the actors' policy fresh, which this recipe's large steps need. */
     {"classic-impala", "Classic IMPALA with three actor threads", "impala", "bsuite/Cartpole",
-     PLAIN "hidden=128,64 shared_network=true initialiser=truncated_normal actors=3 slots=1 unroll_length=20 "
-           "unrolls_per_update=32 reward_clip=1 lambda=1 value_weight=0.5 entropy_weight=0.01 optimizer=rmsprop "
-           "learning_rate=5e-3 rmsprop_decay=0.99 optimizer_eps=1e-7 eps_inside_root=true",
+     PLAIN "hidden=128,64 shared_network=true initialiser=truncated_normal actors=3 slots=1 actor_queue=40 "
+           "unroll_length=20 unrolls_per_update=32 reward_clip=1 lambda=1 value_weight=0.5 entropy_weight=0.01 "
+           "optimizer=rmsprop learning_rate=5e-3 rmsprop_decay=0.99 optimizer_eps=1e-7 eps_inside_root=true",
      LAST_WEIGHTS "max_updates=400 window=10 mark_on=best_train_return mark=300 stop_at_mark=false"},
 
     {0},

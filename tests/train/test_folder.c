@@ -126,7 +126,8 @@ static void assert_ends_well(const char *folder, ending want)
     assert_same_ending(finish(trainer, folder), want);
 }
 
-/* Tries each of the first calls that change a file, where the folder takes shape, and then calls spread over the run. */
+/* Tries each of the first calls that change a file, where the folder takes shape, and then calls spread over the run.
+ */
 static void a_kill_or_a_full_disk_leaves_a_folder_that_resumes(void **state)
 {
     (void)state;
