@@ -89,6 +89,15 @@ static rlcore_status join_list(const rlcore_run_file *file, const rlc_settings_e
     return *joined ? RLCORE_OK : rlc_json_out_of_memory();
 }
 
+/* Settings ignore the blanks around a value, and so should a key that the caller takes. */
+static rlcore_status trim(json_t *string)
+{
+    const char *start = json_string_value(string), *end = start + json_string_length(string);
+    while (start < end && rlc_is_blank(*start)) start++;
+    while (start < end && rlc_is_blank(end[-1])) end--;
+    return json_string_setn_nocheck(string, start, (size_t)(end - start)) ? rlc_json_out_of_memory() : RLCORE_OK;
+}
+
 /* Jansson keeps the keys in their order, so each meets the line that was noted for it. */
 static rlcore_status add_entry(rlcore_run_file *file, const char *section, json_t *object, void *at)
 {
@@ -100,6 +109,7 @@ static rlcore_status add_entry(rlcore_run_file *file, const char *section, json_
         RLC_TRY(join_list(file, entry, value, &value));
         (void)json_object_iter_set_new(object, at, value);
     }
+    if (json_is_string(value)) RLC_TRY(trim(value));
     entry->value = json_string_value(value);
     if (entry->value || (!section && json_is_object(value))) return RLCORE_OK;
     return refuse(file, entry->line, "\"%.80s\" is %s, but must be a number, true or false, a list or text", entry->key,

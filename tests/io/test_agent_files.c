@@ -2,6 +2,7 @@
 #include "algos/files/files.h"
 
 #include "algos/agent.h"
+#include "algos/harness.h"
 #include "base/maths.h"
 #include "io/host.h"
 #include "io/scratch.h"
@@ -20,13 +21,6 @@ static rlcore_agent *agent_of(const char *algorithm, const char *pairs)
     assert_ok(rlcore_agent_create(NULL, config, &agent));
     rlcore_config_destroy(config);
     return agent;
-}
-
-static double metric(const rlcore_agent *agent, const char *name)
-{
-    double value;
-    assert_ok(rlcore_agent_metric(agent, name, &value));
-    return value;
 }
 
 /* Destroys the policy. */

@@ -1,4 +1,5 @@
 /* A run that is split by save, a new process and load must end with the same bits as an unbroken one. */
+#include "algos/harness.h"
 #include "io/host.h"
 #include "io/scratch.h"
 
@@ -75,14 +76,24 @@ static bool is_mid_update(int32_t scenario)
     return loss[0] != 0;
 }
 
+/* Equal checkpoints would not show a metric that is missing from both. */
+static void assert_same_metrics(const rlcore_agent *agent, blob checkpoint)
+{
+    rlcore_agent *loaded;
+    assert_ok(rlcore_agent_load_memory(NULL, checkpoint.bytes, checkpoint.size, &loaded));
+    const char *each;
+    for (int32_t i = 0; (each = rlcore_agent_metric_name(agent, i)); i++)
+        if (metric(agent, each) != metric(loaded, each)) fail_test("the metric %s is not saved", each);
+    rlcore_agent_destroy(loaded);
+}
+
 static void assert_matches_unbroken(int32_t scenario)
 {
     rlcore_agent *agent;
     assert_ok(scenario_create(NULL, scenario, &agent));
     host h = host_start((uint64_t)scenario);
     for (int leg = 0; leg < LEGS; leg++) assert_ok(play_leg(&h, agent));
-    double updates;
-    assert_ok(rlcore_agent_metric(agent, "updates", &updates));
+    const double updates = metric(agent, "updates");
     assert_ok(rlcore_agent_save(agent, "unbroken"));
 
     const blob split = read_file(file_of("split", scenario).text), unbroken = read_file("unbroken");
@@ -90,6 +101,7 @@ static void assert_matches_unbroken(int32_t scenario)
         memcmp(split.bytes, unbroken.bytes, (size_t)split.size) != 0)
         fail_test("%s with %s differs, or learned too little in %g updates",
                   rlcore_config_kind(rlcore_agent_config(agent)), scenario_features(scenario), updates);
+    assert_same_metrics(agent, split);
     free(split.bytes);
     free(unbroken.bytes);
     rlcore_agent_destroy(agent);

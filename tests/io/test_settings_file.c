@@ -101,7 +101,7 @@ static void files_as_people_save_them_work(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"\xEF\xBB\xBF{\r\n\t\"gamma\": 0.5,\r\n\t\"steps\": 1e5\r\n}\r\n", "gamma=0.5 steps=100000"},
-        {"{\"ALGORITHM\": \"Toy\", \"Loss\": \"HUBER\", \"Dueling\": True}", "loss=huber dueling=true"},
+        {"{\"ALGORITHM\": \" Toy \", \"Loss\": \"HUBER\", \"Dueling\": True}", "loss=huber dueling=true"},
         {"{\"gamma\":\" 0.5 \",\"steps\":\"7\",\"dueling\":\"yes\"}", "gamma=0.5 steps=7 dueling=true"},
         {"{\"gamma\": .5, \"steps\": 7.0, \"dueling\": 1}", "gamma=0.5 steps=7 dueling=true"},
         {"{\"hidden\": [32, \"16\",8], \"low\": [-1,2.5e-1]}", "hidden=32,16,8 low=-1,0.25"},
