@@ -12,6 +12,7 @@ timing_dep = declare_dependency(
   dependencies: library_dependencies,
 )
 
+executable('bench_action', 'peers/action.c', dependencies: timing_dep)
 foreach name : ['products', 'updates']
   executable('bench_' + name, name + '.c', dependencies: timing_dep, link_with: peak_loops)
 endforeach

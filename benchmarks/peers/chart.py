@@ -25,9 +25,8 @@ def main() -> None:
     if not rows:
         sys.exit("The input has no table from ./dev bench.")
     width, bottom = LEFT + 3 * DECADE + 40, TOP + LINE * len(rows)
-    print(
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {bottom + 30}" font-family="sans-serif" font-size="13">'
-    )
+    font = 'font-family="sans-serif" font-size="13"'
+    print(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {bottom + 30}" {font}>')
     print('<rect width="100%" height="100%" fill="#fff"/>')
     print(text(width / 2, 26, "middle", "How many times as fast rlcore is (logarithmic)"))
     for ratio in (1, 10, 100, 1000):

@@ -40,7 +40,8 @@ rlcore_status rlc_check_integer(const char *name, int64_t value, int64_t low, in
 
 rlcore_status rlc_check_number(const char *name, double value, double low, double high)
 {
-    if (value >= low && value <= high) return RLCORE_OK;
+    /* Unlike >= and <=, these do not trap on a NaN in the host's floating-point mode. */
+    if (isgreaterequal(value, low) && islessequal(value, high)) return RLCORE_OK;
     return rlc_fail(RLCORE_ERROR_ARGUMENT, "%s is %s, but must be from %s to %s", name, rlc_number_text(value).text,
                     rlc_number_text(low).text, rlc_number_text(high).text);
 }
