@@ -88,6 +88,8 @@ training() {
     if grep -q $'[\r\033]' "$out"; then fail "terminal codes in a pipe"; fi
     RLCORE_KERNELS=portable expect 0 "Score" train --seed=1 --set=total_steps=100000 "${small[@]}" --set MAX_STEPS=6e2
     same "$(results)" "$first"
+    expect 0 "Score" train "${small[@]}" --set max_steps=600 --seed 1 --threads 2
+    same "$(results)" "$first"
     expect 0 "Score" train "${small[@]}" --set max_steps=600 --seed 2
     [[ $(results) != "$first" ]] || fail "the seed changed nothing"
 

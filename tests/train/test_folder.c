@@ -94,7 +94,7 @@ static void every_algorithm_resumes_exactly(void **state)
 
 #define SHORT_RUN "max_steps=120 eval_every=60 log_every=50"
 
-/* Checkpoints at each evaluation, which a clock would not do at the same calls every time. */
+/* Cancelling once makes it write a checkpoint half way. */
 static rlcore_status run_in_parts(rlcore_trainer *trainer, const char *folder)
 {
     rlcore_status status = rlcore_trainer_record(trainer, folder);
