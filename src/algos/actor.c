@@ -1,5 +1,6 @@
 /* An actor: an agent that plays with a learner's latest published weights and sends it what happens. */
 #include "algos/agent.h"
+#include "base/float_mode.h"
 
 void rlc_actor_refresh(rlc_actor *actor)
 {
@@ -48,7 +49,9 @@ rlcore_status rlcore_agent_create_actor(rlcore_agent *learner, rlcore_agent **ou
     RLC_REQUIRE(learner);
     RLC_TRY(rlc_agent_require_learner(learner, "make actors"));
     rlcore_agent *actor = NULL;
+    const rlc_float_mode host_mode = rlc_float_enter();
     const rlcore_status status = build(learner, &actor);
+    rlc_float_leave(host_mode);
     if (status)
         rlcore_agent_destroy(actor);
     else

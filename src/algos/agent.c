@@ -33,9 +33,8 @@ static rlcore_status build(const rlcore_context *context, const rlcore_config *c
     return RLCORE_OK;
 }
 
-rlcore_status rlc_agent_create(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
+static rlcore_status create(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
 {
-    RLC_CLEAR_OUT(out);
     rlcore_agent *agent = NULL;
     const rlc_float_mode host_mode = rlc_float_enter();
     const rlcore_status status = build(context, config, &agent);
@@ -47,6 +46,26 @@ rlcore_status rlc_agent_create(const rlcore_context *context, const rlcore_confi
     return status;
 }
 
+static rlcore_status measure(const rlcore_context *context, const rlcore_config *config, int64_t *bytes)
+{
+    int64_t measured = 0;
+    rlcore_context measuring = *rlc_context_or_default(context);
+    measuring.measured = &measured;
+    rlcore_agent *agent;
+    RLC_TRY(create(&measuring, config, &agent));
+    *bytes = measured;
+    rlcore_agent_destroy(agent);
+    return RLCORE_OK;
+}
+
+rlcore_status rlc_agent_create(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
+{
+    RLC_CLEAR_OUT(out);
+    /* Finds a size that is past a limit before gigabytes have gone to the sizes that are not. */
+    RLC_TRY(measure(context, config, &(int64_t){0}));
+    return create(context, config, out);
+}
+
 rlcore_status rlcore_agent_create(rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
 {
     return rlc_agent_create(context, config, out);
@@ -55,14 +74,7 @@ rlcore_status rlcore_agent_create(rlcore_context *context, const rlcore_config *
 rlcore_status rlcore_agent_memory(rlcore_context *context, const rlcore_config *config, int64_t *bytes)
 {
     RLC_REQUIRE(bytes);
-    int64_t measured = 0;
-    rlcore_context measuring = *rlc_context_or_default(context);
-    measuring.measured = &measured;
-    rlcore_agent *agent;
-    RLC_TRY(rlc_agent_create(&measuring, config, &agent));
-    *bytes = measured;
-    rlcore_agent_destroy(agent);
-    return RLCORE_OK;
+    return measure(context, config, bytes);
 }
 
 void rlcore_agent_destroy(rlcore_agent *agent)

@@ -29,6 +29,15 @@ rlcore_tensor *rlc_log_term(rlc_learner *learner, int32_t log, rlcore_tensor *te
     return term;
 }
 
+static rlcore_status not_finite(const rlc_learner *learner, const char *what)
+{
+    return rlc_fail(RLCORE_ERROR_NUMERIC,
+                    "the %s of update %" PRId64
+                    " is not finite, so its batch was discarded; try a lower learning_rate, "
+                    "or smaller rewards and observations",
+                    what, learner->updates + 1);
+}
+
 static rlcore_status record(rlc_learner *learner, const rlc_phase *phase, int32_t first, int32_t count)
 {
     rlcore_tape *tape = learner->tape;
@@ -39,7 +48,8 @@ static rlcore_status record(rlc_learner *learner, const rlc_phase *phase, int32_
     }
     rlcore_tensor *loss = phase->loss(learner, tape, first, count);
     if (rlc_tape_live(tape)) learner->driver.loss += loss->data[0];
-    return rlcore_tape_backward(tape, loss);
+    const rlcore_status status = rlcore_tape_backward(tape, loss);
+    return status == RLCORE_ERROR_NUMERIC ? not_finite(learner, "loss") : status;
 }
 
 rlcore_status rlc_driver_size_tape(rlc_learner *learner)
@@ -100,15 +110,6 @@ static rlcore_status run_chunk(rlc_learner *learner)
     return RLCORE_OK;
 }
 
-static rlcore_status not_finite(const rlc_learner *learner, const char *what)
-{
-    return rlc_fail(RLCORE_ERROR_NUMERIC,
-                    "the %s of update %" PRId64
-                    " is not finite, so its batch was discarded; try a lower learning_rate, "
-                    "or smaller rewards and observations",
-                    what, learner->updates + 1);
-}
-
 static rlcore_status step_optimizers(rlc_learner *learner, uint32_t chosen)
 {
     if (!isfinite(learner->driver.loss)) return not_finite(learner, "loss");
@@ -144,8 +145,9 @@ static int32_t next_piece(const rlc_learner *learner)
 {
     const rlc_source *source = learner->algorithm->source;
     const rlc_driver *driver = &learner->driver;
-    if (learner->links.waiting && source->wants_steps(learner)) return INTAKE;
-    if (!source->ready(learner)) return NO_PIECE;
+    const bool ready = source->ready(learner);
+    if (learner->links.waiting && source->wants_steps(learner) && !(ready && driver->starved)) return INTAKE;
+    if (!ready) return NO_PIECE;
     if (!driver->updating) return BEGIN;
     return FIRST_PHASE + 2 * driver->phase + (driver->row >= current_phase(learner)->rows(learner));
 }
@@ -197,9 +199,13 @@ rlcore_status rlc_driver_run(rlc_learner *learner, int32_t max_updates, int32_t 
     int64_t now = timed ? rlc_clock_nanoseconds() : 0;
     const int64_t deadline = now + 1000 * (int64_t)max_microseconds, updates_before = learner->updates;
     rlc_links_look(learner);
-    for (bool first = true; *updates_run < max_updates; first = false) {
+    for (int32_t latest = NO_PIECE; *updates_run < max_updates;) {
         const int32_t piece = next_piece(learner);
-        if (piece == NO_PIECE || (timed && !first && now + expected_time(learner, piece) > deadline)) break;
+        if (piece == NO_PIECE) break;
+        const bool late = timed && latest != NO_PIECE && now + expected_time(learner, piece) > deadline;
+        learner->driver.starved = late && latest == INTAKE;
+        if (late) break;
+        latest = piece;
         RLC_TRY(run_piece(learner, piece));
         *updates_run = (int32_t)(learner->updates - updates_before);
         if (!timed) continue;

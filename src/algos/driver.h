@@ -18,8 +18,9 @@ typedef struct rlc_driver {
     /* Of the latest phases that finished. */
     double logs[RLC_MAX_LOGS], gradient_norms[RLC_MAX_OPTIMIZERS];
 
-    /* Nanoseconds that each kind of piece is expected to take; 0 until one has been timed. Not saved. */
-    int64_t expected[RLC_PIECE_KINDS];
+    /* These follow the clock, and are not saved. */
+    int64_t expected[RLC_PIECE_KINDS]; /* nanoseconds that each kind of piece takes; 0 until one has been timed */
+    bool starved; /* the latest budget ran out on the actors' steps, so the next starts with the update */
 } rlc_driver;
 
 /* Records every phase on a dry tape. */

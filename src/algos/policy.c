@@ -52,7 +52,9 @@ rlcore_status rlc_policy_create_blank(const rlcore_context *context, const rlcor
     rlcore_policy *policy;
     RLC_NEW(context, policy, 1);
     policy->context = context;
+    const rlc_float_mode host_mode = rlc_float_enter();
     const rlcore_status status = build(policy, config);
+    rlc_float_leave(host_mode);
     if (status)
         rlcore_policy_destroy(policy);
     else
@@ -170,8 +172,10 @@ const rlcore_config *rlcore_policy_config(const rlcore_policy *policy)
 static rlcore_status resize(rlcore_policy *policy)
 {
     rlc_decider resized;
+    const rlc_float_mode host_mode = rlc_float_enter();
     const rlcore_status status = rlc_decider_init(&resized, policy->context, &policy->encoder, policy->network,
                                                   policy->decider.head, policy->settings->slots);
+    rlc_float_leave(host_mode);
     rlc_decider_free(status ? &resized : &policy->decider);
     if (!status) policy->decider = resized;
     policy->settings->slots = policy->decider.slots;

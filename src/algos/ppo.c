@@ -22,8 +22,10 @@ static const rlc_setting table[] = {
 
 static rlc_round_plan plan(const rlc_agent_settings *settings)
 {
+    /* No longer than a round, so that an overflow drops the old steps of a long episode and keeps the new. */
+    const int32_t longest = rlc_min(settings->rollout_steps, LONGEST_SEGMENT);
     return (rlc_round_plan){.steps = settings->rollout_steps,
-                            .longest = settings->behaviour.body.lstm_size ? settings->unroll_length : LONGEST_SEGMENT,
+                            .longest = settings->behaviour.body.lstm_size ? settings->unroll_length : longest,
                             .cuts_open_segments = true,
                             .epochs = settings->epochs,
                             .batch_steps = settings->batch_size};

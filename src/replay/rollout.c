@@ -118,8 +118,15 @@ void rlc_rollout_add(rlc_rollout *rollout, const rlc_event *event)
 
 void rlc_rollout_cut(rlc_rollout *rollout)
 {
-    for (int32_t lane = 0; lane < rollout->lanes; lane++)
-        if (rollout->open[lane].steps && make_room(rollout, rollout->pool.layout.frame_stack)) cut(rollout, lane);
+    for (int32_t lane = 0; lane < rollout->lanes; lane++) {
+        if (!rollout->open[lane].steps) continue;
+        if (make_room(rollout, rollout->pool.layout.frame_stack)) {
+            cut(rollout, lane);
+        } else {
+            rollout->dropped_steps++;
+            abandon(rollout, lane);
+        }
+    }
 }
 
 void rlc_rollout_take(rlc_rollout *rollout, int32_t steps, int32_t segments)

@@ -30,7 +30,8 @@ void rlc_rollout_free(rlc_rollout *rollout);
 /* When rows run out, it drops the oldest closed segments, and failing that the lane's own. */
 void rlc_rollout_add(rlc_rollout *rollout, const rlc_event *event);
 
-/* Closes every open segment at its latest observation, so that its steps can be taken. */
+/* Closes every open segment at its latest observation, so that its steps can be taken. An open step that there is no
+ * room to carry on is dropped. */
 void rlc_rollout_cut(rlc_rollout *rollout);
 
 /* Takes the oldest closed segments until it has `steps` steps or `segments` segments, or there are no more. */
