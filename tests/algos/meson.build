@@ -1,3 +1,10 @@
 agent_harness = files('harness.c')
+agent_cases = [agent_harness, files('cases.c', 'counting.c', 'game.c')]
 
 reference_tests += {'reference_updates': [files('test_reference_updates.c', 'update_case.c'), agent_harness]}
+
+foreach topic : ['actors', 'contract', 'creation', 'determinism', 'faults', 'host', 'memory', 'schedule']
+  unit_tests += {'agent_' + topic: [files('test_' + topic + '.c'), agent_cases]}
+endforeach
+
+thread_tests += {'agent_threads': [files('test_threads.c'), agent_cases]}

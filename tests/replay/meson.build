@@ -1,0 +1,8 @@
+reference_tests += {'reference_returns': [files('test_reference_returns.c'), files('../algos/harness.c')]}
+
+unit_tests += {
+  'replay_handles': files('test_handles.c'),
+  'replay_returns': files('test_returns.c'),
+  'replay_ring': files('test_ring.c', 'story.c'),
+  'replay_rollout': files('test_rollout.c', 'story.c'),
+}
