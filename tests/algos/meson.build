@@ -3,7 +3,8 @@ agent_cases = [agent_harness, files('cases.c', 'counting.c', 'game.c')]
 
 reference_tests += {'reference_updates': [files('test_reference_updates.c', 'update_case.c'), agent_harness]}
 
-foreach topic : ['actors', 'contract', 'creation', 'determinism', 'faults', 'host', 'memory', 'schedule']
+foreach topic : ['actors', 'contract', 'creation', 'determinism', 'exploration', 'faults', 'host', 'inputs', 'memory',
+                 'policy', 'schedule', 'targets']
   unit_tests += {'agent_' + topic: [files('test_' + topic + '.c'), agent_cases]}
 endforeach
 

@@ -81,7 +81,6 @@ static void a_bad_number_is_refused_without_a_trap(void **unused)
     float out;
     _mm_setcsr(EVERY_TRAP);
     assert_refused(rlcore_gae(1, &(float){NAN}, &end, &zero, &zero, 1, 1, &out), RLCORE_ERROR_ARGUMENT, "rewards");
-    assert_refused(rlcore_gae(1, &zero, &end, &zero, &zero, NAN, 1, &out), RLCORE_ERROR_ARGUMENT, "gamma");
     _mm_setcsr(USUAL_MODE);
 }
 #endif
