@@ -61,6 +61,7 @@ meson.override_dependency('rlcore', rlcore_dep)
 install_subdir('include/rlcore', install_dir: get_option('includedir'))
 import('pkgconfig').generate(rlcore_shared,
   description: 'Deep reinforcement learning as an embeddable C library',
+  libraries_private: library_dependencies,
 )
 
 if get_option('tools').allowed()
