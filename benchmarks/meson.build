@@ -17,3 +17,4 @@ foreach name : ['products', 'updates']
   executable('bench_' + name, name + '.c', dependencies: timing_dep, link_with: peak_loops)
 endforeach
 subdir('pixels')
+subdir('host')

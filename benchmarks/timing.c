@@ -25,6 +25,13 @@ static int ascending(const void *a, const void *b)
     return (*x > *y) - (*x < *y);
 }
 
+double percentile(double *values, int32_t count, double share)
+{
+    qsort(values, (size_t)count, sizeof *values, ascending);
+    const int32_t rank = (int32_t)(share * count);
+    return values[rank < count ? rank : count - 1];
+}
+
 void time_in_turn(timed_job *jobs, int32_t count, int32_t rounds)
 {
     struct {
@@ -39,10 +46,7 @@ void time_in_turn(timed_job *jobs, int32_t count, int32_t rounds)
     for (int32_t round = 0; round < rounds; round++)
         for (int32_t i = 0; i < count; i++)
             samples[i].seconds[round] = time_once(&jobs[i], samples[i].repeats) / samples[i].repeats;
-    for (int32_t i = 0; i < count; i++) {
-        qsort(samples[i].seconds, (size_t)rounds, sizeof(double), ascending);
-        jobs[i].seconds = samples[i].seconds[rounds / 2];
-    }
+    for (int32_t i = 0; i < count; i++) jobs[i].seconds = percentile(samples[i].seconds, rounds, 0.5);
     free(samples);
 }
 

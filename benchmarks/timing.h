@@ -6,6 +6,12 @@
 
 #define MOST_ROUNDS 1001
 
+/* The CPU time that this thread has used. */
+double cpu_seconds(void);
+
+/* Sorts `values`, of which there is at least one, and returns the one that `share` of them lie below. */
+double percentile(double *values, int32_t count, double share);
+
 typedef struct timed_job {
     void (*run)(void *user, int32_t repeats);
     void *user;

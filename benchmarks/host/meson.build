@@ -1,0 +1,6 @@
+foreach name : ['frame_budget', 'scaling']
+  executable('bench_' + name, name + '.c', 'loop.c',
+    dependencies: timing_dep,
+    include_directories: include_directories('../../examples'),
+  )
+endforeach
