@@ -18,23 +18,25 @@ typedef struct samples {
 
 typedef struct workload {
     const char *name, *algorithm, *env;
-    int32_t slots, budget;
+    int32_t slots, budget, frames;
     const char *settings;
 } workload;
 
+#define PIXELS "batch_size=32 replay_size=5000 warmup_steps=100 "
+
 /* Each collects steps fast enough for learning to fill the budget. */
 static const workload workloads[] = {
-    {"dqn", "dqn", "CartPole-v1", 256, 2000, ""},
-    {"ddpg", "ddpg", "Pendulum-v1", 256, 2000, ""},
-    {"td3", "td3", "Pendulum-v1", 256, 2000, ""},
-    {"sac", "sac", "Pendulum-v1", 256, 2000, ""},
-    {"reinforce", "reinforce", "CartPole-v1", 1024, 2000, "episodes_per_update=64 max_episode_steps=500"},
-    {"vpg", "vpg", "CartPole-v1", 1024, 2000, "episodes_per_update=64 max_episode_steps=500"},
-    {"impala", "impala", "CartPole-v1", 1024, 2000, ""},
-    {"ppo", "ppo", "CartPole-v1", 256, 2000, ""},
-    {"ppo, LSTM", "ppo", "CartPoleNoVelocity-v1", 256, 2000, "lstm_size=64"},
-    {"dqn, pixels", "dqn", "CatchPixels-v0", 2, 4000,
-     "torso=shallow hidden=512 batch_size=32 replay_size=5000 warmup_steps=100 chunk_size=2"},
+    {"dqn", "dqn", "CartPole-v1", 256, 2000, FRAMES, ""},
+    {"ddpg", "ddpg", "Pendulum-v1", 256, 2000, FRAMES, ""},
+    {"td3", "td3", "Pendulum-v1", 256, 2000, FRAMES, ""},
+    {"sac", "sac", "Pendulum-v1", 256, 2000, FRAMES, ""},
+    {"reinforce", "reinforce", "CartPole-v1", 1024, 2000, FRAMES, "episodes_per_update=64 max_episode_steps=500"},
+    {"vpg", "vpg", "CartPole-v1", 1024, 2000, FRAMES, "episodes_per_update=64 max_episode_steps=500"},
+    {"impala", "impala", "CartPole-v1", 1024, 2000, FRAMES, ""},
+    {"ppo", "ppo", "CartPole-v1", 256, 2000, FRAMES, ""},
+    {"ppo, LSTM", "ppo", "CartPoleNoVelocity-v1", 256, 2000, FRAMES, "lstm_size=64"},
+    {"dqn, small", "dqn", "CatchPixels-v0", 2, 4000, FRAMES, PIXELS "torso=16x8s4,32x4s2 hidden=128 chunk_size=4"},
+    {"dqn, shallow", "dqn", "CatchPixels-v0", 2, 25000, 400, PIXELS "torso=shallow hidden=512 chunk_size=4"},
 };
 
 static void learn(rlcore_agent *agent, int32_t budget, samples *taken)
@@ -69,7 +71,7 @@ static bool run_workload(const workload *work)
 {
     host_loop loop = loop_start(NULL, work->algorithm, work->env, work->slots, work->settings);
     samples taken = {0};
-    while (taken.frames < FRAMES) {
+    while (taken.frames < work->frames) {
         double start = cpu_seconds();
         loop_act(&loop);
         taken.act[taken.frames] = cpu_seconds() - start;
@@ -109,8 +111,8 @@ static bool run_crowd(double returns[2])
 
 int main(void)
 {
-    printf("Microseconds of thread CPU time, over %d frames.\n", FRAMES);
-    printf("%-25s %-29s %-15s %s\n", "", "learn", " act", " observe");
+    printf("Microseconds of thread CPU time in one call.\n");
+    printf("%-26s%-31s%-16s%s\n", "", "learn", "act", "observe");
     printf("%-12s slots budget frames  median    99%% slowest  median slowest  median slowest\n", "");
     double returns[2] = {0};
     bool met = run_crowd(returns);
