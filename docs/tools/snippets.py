@@ -1,7 +1,8 @@
 """Compiles and runs the C snippets in the pages, and checks that their links lead to files.
 
 A snippet with a `main` is a whole program. Any other goes into snippet.c.in, which gives it a few handles. It can ask
-for more with `<!-- given: DECLARATIONS -->` on the line before it. A page's snippets run in order, in one folder.
+for more with `<!-- given: C CODE -->` on the line before it; a `return;` there leaves it compiled but not run. A page's
+snippets run in order, in one folder.
 """
 
 import argparse
