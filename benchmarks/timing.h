@@ -18,9 +18,6 @@ typedef struct timed_job {
     double seconds; /* receives the median for one repeat */
 } timed_job;
 
-/* The CPU time that this thread has used. */
-double cpu_seconds(void);
-
 /* Times each job once per round, for about a millisecond, so that all of them meet the same conditions. */
 void time_in_turn(timed_job *jobs, int32_t count, int32_t rounds);
 
