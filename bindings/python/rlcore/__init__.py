@@ -1,0 +1,38 @@
+"""Deep reinforcement learning in a small C library.
+
+`rlcore.gym` joins it to Gymnasium and `rlcore.onnx` exports policies. Each needs the extra of its name.
+"""
+
+from . import _c
+from .agent import Agent
+from .config import Config, Setting, algorithms
+from .env import Env, Step, environments
+from .errors import ArgumentError, Error, FormatError, NumericError, OrderError, OutOfMemoryError, SystemCallError
+from .log import Log
+from .policy import Policy
+from .spaces import Spaces
+from .trainer import Trainer, presets
+
+__version__: str = _c.version().decode()
+
+__all__ = [
+    "Agent",
+    "ArgumentError",
+    "Config",
+    "Env",
+    "Error",
+    "FormatError",
+    "Log",
+    "NumericError",
+    "OrderError",
+    "OutOfMemoryError",
+    "Policy",
+    "Setting",
+    "Spaces",
+    "Step",
+    "SystemCallError",
+    "Trainer",
+    "algorithms",
+    "environments",
+    "presets",
+]

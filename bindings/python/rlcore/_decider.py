@@ -1,0 +1,88 @@
+"""What agents and policies have in common."""
+
+import ctypes
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._convert import Path, index_list, integer, path_text, slot_list
+from ._handle import Handle, created
+from .config import Config, change
+from .spaces import Spaces
+
+Function = Callable[..., object]
+
+
+class Decider(Handle, ABC):
+    """Something that turns observations into actions. Each subclass names its own C functions."""
+
+    _c_config: ClassVar[Callable[..., int]]
+    _c_act: ClassVar[Function]
+    _c_reset: ClassVar[Function]
+    _c_set: ClassVar[Function]
+    _c_hash: ClassVar[Function]
+    _c_load: ClassVar[Function]
+    _c_load_memory: ClassVar[Function]
+    _c_destroy: ClassVar[Function]
+
+    def _start(self, pointer: int, parent: Handle | None = None, borrowed: bool = False) -> Self:
+        self._own(pointer, None if borrowed else self._c_destroy, parent)
+        self._spaces = Spaces.of(self.config)
+        return self
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """Reads what save() wrote. A Policy can also be loaded from an agent's checkpoint."""
+        return cls.__new__(cls)._start(created(cls._c_load, None, path_text(path)))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        """As load(), from memory."""
+        view = np.frombuffer(data, np.uint8)
+        return cls.__new__(cls)._start(created(cls._c_load_memory, None, view.ctypes, view.size))
+
+    @abstractmethod
+    def to_bytes(self) -> bytes: ...
+
+    def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
+        return self.from_bytes, (self.to_bytes(),)
+
+    @property
+    def config(self) -> Config:
+        """A copy of the current settings. Change them with set()."""
+        return Config._copied(self, self._c_config)
+
+    @property
+    def spaces(self) -> Spaces:
+        return self._spaces
+
+    @property
+    def weights_hash(self) -> int:
+        return int(self._read(ctypes.c_uint64, self._c_hash))
+
+    def set(self, **settings: object) -> None:
+        """Changes settings that are marked changeable, in order, up to the first that is refused."""
+        change(self, self._c_set, settings)
+
+    def act(self, observations: ArrayLike, slots: ArrayLike | None = None) -> NDArray[np.float32]:
+        """Chooses [count, action_size] actions for [count] observations, or one row for one on its own.
+
+        `slots` names the episode of each observation; None means 0 to count - 1.
+        """
+        rows, batch = self._spaces._readable("observations", observations)
+        count = math.prod(batch)
+        actions = np.empty((*batch, self._spaces.action_size), np.float32)
+        self._call(self._c_act, integer("the count", count), slot_list(slots, count), rows.ctypes, actions.ctypes)
+        return actions
+
+    def reset(self, slots: ArrayLike | None = None) -> None:
+        """Abandons the episodes of `slots`, or of every slot, and clears their memory."""
+        if slots is None:
+            self._call(self._c_reset, self.config["slots"], None)
+        else:
+            indices = index_list("slots", slots)
+            self._call(self._c_reset, indices.size, indices.ctypes)

@@ -1,0 +1,149 @@
+"""The learning agent. You own the loop: act, observe, learn."""
+
+import ctypes
+import math
+import time
+from functools import cached_property, partial
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _c
+from ._convert import Path, as_array, integer, listed, numbers, output, path_text, saved_bytes, slot_list, text
+from ._decider import Decider
+from ._handle import created, created_from
+from .config import Config
+from .errors import ArgumentError
+from .policy import Policy
+
+# Python sees Ctrl-C only between calls to C, so learning runs in slices of about this length.
+_SLICE_SECONDS = 0.05
+
+
+class Agent(Decider):
+    """An agent, such as `Agent("ppo", observation_shape=4, discrete_actions=2, slots=8)`. Its act() explores."""
+
+    _c_config = _c.agent_config
+    _c_act = _c.agent_act
+    _c_reset = _c.agent_reset
+    _c_set = _c.agent_set
+    _c_hash = _c.agent_weights_hash
+    _c_load = _c.agent_load
+    _c_load_memory = _c.agent_load_memory
+    _c_destroy = _c.agent_destroy
+    _pace = 1  # updates in a slice
+
+    def __init__(self, algorithm: str | Config, /, **settings: object) -> None:
+        self._start(created_from(Config(algorithm, **settings), _c.agent_create))
+
+    @staticmethod
+    def memory(algorithm: str | Config, /, **settings: object) -> int:
+        """The bytes that such an agent would hold."""
+        config = Config(algorithm, **settings)
+        return int(config._call(lambda pointer: output(ctypes.c_int64, _c.agent_memory, None, pointer)))
+
+    def observe(
+        self,
+        rewards: ArrayLike,
+        terminated: ArrayLike = False,
+        truncated: ArrayLike = False,
+        final_observations: ArrayLike | None = None,
+        slots: ArrayLike | None = None,
+    ) -> None:
+        """Reports what followed each slot's action. Each argument has an entry per slot, or is one on its own.
+
+        `final_observations` is read only where an episode was truncated, and can be None if none was.
+        """
+        values = numbers("rewards", rewards, np.float32)
+        if values.ndim > 1:
+            raise ArgumentError(f"rewards has the shape {values.shape}, but must have one number for each slot")
+        count = integer("the count", values.size)
+        ends = np.zeros(values.shape, np.uint8)
+        ends[_flags("terminated", terminated, values.shape)] = _c.END_TERMINATED
+        ends[_flags("truncated", truncated, values.shape)] |= _c.END_TRUNCATED
+        finals = None
+        if final_observations is not None:
+            rows, batch = self._spaces._readable("final_observations", final_observations)
+            if math.prod(batch) != count:
+                raise ArgumentError(f"final_observations has {math.prod(batch)} rows, but rewards has {count}")
+            finals = rows.ctypes
+        self._call(_c.agent_observe, count, slot_list(slots, count), values.ctypes, finals, ends.ctypes)
+
+    def learn(self, max_updates: int | None = None, max_seconds: float = math.inf) -> int:
+        """Runs the updates that are due, up to either limit, and returns how many it finished.
+
+        Ctrl-C stops it between two updates, and the next call goes on from there.
+        """
+        if math.isnan(max_seconds):
+            raise ArgumentError("max_seconds is nan, but must be a number")
+        limit = _c.NO_LIMIT if max_updates is None else integer("max_updates", max_updates)
+        started = time.perf_counter()
+        deadline, left, finished = started + max_seconds, max_seconds, 0
+        while True:
+            asked = min(self._pace, limit - finished)
+            microseconds = math.ceil(min(max(1e6 * left, 0), _c.NO_LIMIT))
+            ran = int(self._read(ctypes.c_int32, _c.agent_learn, asked, microseconds))
+            finished += ran
+            if ran < asked or finished >= limit:
+                return finished
+            now = time.perf_counter()
+            self._pace = max(1, min(2 * ran, int(ran * _SLICE_SECONDS / (now - started + 1e-9))))
+            started, left = now, deadline - now
+            if self._has_actors:  # they can make updates due as fast as these run
+                limit = min(limit, finished + int(self.metric("due_updates")))
+
+    @cached_property
+    def _has_actors(self) -> bool:
+        return bool(self.config["actors"])
+
+    def metric(self, name: str) -> float:
+        """Reads one metric, such as "steps", "updates", "episodes" or "episode_return"."""
+        return float(self._read(ctypes.c_double, _c.agent_metric, text("name", name)))
+
+    def metrics(self) -> dict[str, float]:
+        return {name: self.metric(name) for name in listed(partial(self._call, _c.agent_metric_name))}
+
+    def values(self, observations: ArrayLike) -> NDArray[np.float32]:
+        """The predicted discounted return from each observation, taken as an episode's first."""
+        rows, batch = self._spaces._readable("observations", observations)
+        values = np.empty(batch, np.float32)
+        self._call(_c.agent_values, integer("the count", values.size), rows.ctypes, values.ctypes)
+        return values
+
+    def policy(self) -> Policy:
+        """A frozen copy of the current behaviour."""
+        return Policy._of(created_from(self, _c.policy_create))
+
+    def adopt(self, policy: Policy) -> None:
+        """Takes a policy's weights and normaliser, to train on from there."""
+        if not isinstance(policy, Policy):
+            raise ArgumentError(f"policy is {policy!r}, but must be a Policy")
+        self._call(lambda agent: policy._call(partial(_c.agent_adopt_policy, agent)))
+
+    def actor(self) -> Self:
+        """An agent that acts and observes for this one on another thread; see the setting `actors`.
+
+        It keeps its learner alive, and is closed with it.
+        """
+        actor = type(self).__new__(type(self))
+        self._call(lambda learner: actor._start(created(_c.agent_create_actor, learner), parent=self))
+        return actor
+
+    def save(self, path: Path, *, replay: bool = True) -> None:
+        """Writes a checkpoint, atomically. With its replay buffer, the loaded agent goes on with the same bits."""
+        self._call(_c.agent_save_with, _save_flags(replay), path_text(path))
+
+    def to_bytes(self, *, replay: bool = True) -> bytes:
+        return saved_bytes(partial(self._call, _c.agent_save_memory, _save_flags(replay)))
+
+
+def _save_flags(replay: bool) -> int:
+    return 0 if replay else _c.SAVE_WITHOUT_REPLAY
+
+
+def _flags(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.bool_]:
+    flags = as_array(name, values)
+    if flags.shape not in (shape, ()) or (flags.dtype.kind != "b" and not np.isin(flags, (0, 1)).all()):
+        raise ArgumentError(f"{name} is {flags.dtype} of shape {flags.shape}, but must be bools of shape {shape}")
+    return flags.astype(np.bool_, copy=False)

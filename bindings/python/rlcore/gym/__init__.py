@@ -1,0 +1,9 @@
+"""Trains on any Gymnasium environment or vector environment. Importing it registers the built-in ones as rlcore/NAME."""
+
+from .adapter import Adapter
+from .builtin import BuiltinEnv, register
+from .loop import evaluate, make_agent, train
+
+register()
+
+__all__ = ["Adapter", "BuiltinEnv", "evaluate", "make_agent", "train"]
