@@ -4,7 +4,7 @@ It knows only the C that the ABI rules allow, and refuses the rest, so a declara
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 SCALARS = ("void", "char", "uint8_t", "int32_t", "int64_t", "uint64_t", "float", "double")
@@ -120,8 +120,21 @@ def _fields(header: Header, text: str) -> list[Variable | Function]:
 
 def _function(header: Header, head: str, parameters: str) -> Function:
     named = _variable(header, head)
-    texts = [] if parameters == "void" else parameters.split(",")
-    return Function(named.name, named.type, tuple(_variable(header, text.strip()) for text in texts))
+    # A comma ends a parameter unless it is between parentheses.
+    texts = [] if parameters == "void" else re.split(r",(?![^(]*\))", parameters)
+    return Function(named.name, named.type, tuple(_parameter(header, named.name, text.strip()) for text in texts))
+
+
+def _parameter(header: Header, function: str, text: str) -> Variable:
+    """A callback that is spelled out in place gets a typedef of its own, so that writers meet only named types."""
+    callback = _callback(header, text)
+    if not callback:
+        return _variable(header, text)
+    name = f"rlcore_{function.removeprefix('rlcore_')}_{callback.name}"
+    if header.knows(name):
+        raise HeaderError(f"`{text}` needs a typedef, since the name {name} is taken")
+    header.callbacks[name] = replace(callback, name=name)
+    return Variable(callback.name, Type(name))
 
 
 def _variable(header: Header, text: str) -> Variable:

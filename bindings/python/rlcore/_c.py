@@ -41,6 +41,7 @@ FILE_MAX_RANK: Final = 8
 RUN_SETTINGS: Final = "settings.json"
 RUN_CHECKPOINT: Final = "checkpoint.safetensors"
 RUN_POLICY: Final = "policy.safetensors"
+EnqueueRun = c.CFUNCTYPE(None, c.c_void_p)
 Progress = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p)
 
 
@@ -50,6 +51,15 @@ class Allocator(c.Structure):
         ("user", c.c_void_p),
         ("allocate", c.CFUNCTYPE(c.c_void_p, c.c_void_p, c.c_int64, c.c_int32)),
         ("release", c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_int64)),
+    )
+
+
+class JobSystem(c.Structure):
+    _fields_ = (
+        ("size", c.c_int32),
+        ("user", c.c_void_p),
+        ("enqueue", c.CFUNCTYPE(c.c_void_p, c.c_void_p, EnqueueRun, c.c_void_p)),
+        ("wait", c.CFUNCTYPE(None, c.c_void_p, c.c_void_p)),
     )
 
 
@@ -78,6 +88,7 @@ last_error = declare("rlcore_last_error", c.c_char_p)
 version = declare("rlcore_version", c.c_char_p)
 context_create = declare("rlcore_context_create", STATUS, c.c_void_p, c.c_void_p)
 context_set = declare("rlcore_context_set", STATUS, c.c_void_p, c.c_char_p, c.c_char_p)
+context_set_job_system = declare("rlcore_context_set_job_system", STATUS, c.c_void_p, c.c_void_p)
 context_kernels = declare("rlcore_context_kernels", STATUS, c.c_void_p, c.c_void_p)
 context_destroy = declare("rlcore_context_destroy", None, c.c_void_p)
 algorithm_name = declare("rlcore_algorithm_name", c.c_char_p, c.c_int32)
