@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._convert import Path, index_list, integer, path_text, slot_list
+from ._convert import index_list, integer, slot_list
 from ._handle import Handle, created
 from .config import Config, change
 from .spaces import Spaces
@@ -25,7 +25,6 @@ class Decider(Handle, ABC):
     _c_reset: ClassVar[Function]
     _c_set: ClassVar[Function]
     _c_hash: ClassVar[Function]
-    _c_load: ClassVar[Function]
     _c_load_memory: ClassVar[Function]
     _c_destroy: ClassVar[Function]
 
@@ -33,11 +32,6 @@ class Decider(Handle, ABC):
         self._own(pointer, None if borrowed else self._c_destroy, parent)
         self._spaces = Spaces.of(self.config)
         return self
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        """Reads what save() wrote. A Policy can also be loaded from an agent's checkpoint."""
-        return cls.__new__(cls)._start(created(cls._c_load, None, path_text(path)))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:

@@ -6,7 +6,8 @@ import weakref
 from collections.abc import Callable
 from typing import Any, Self
 
-from ._convert import output
+from . import _c
+from ._convert import integer, output
 from .errors import OrderError
 
 
@@ -58,6 +59,8 @@ def _collect(cell: Cell, parent: "Handle | None") -> None:
 class Handle:
     """An object of the C library. It is freed by close(), at the end of a `with` block, or when it is collected."""
 
+    _cell: Cell
+
     def _own(self, pointer: int, destroy: Callable[[int], object] | None, parent: "Handle | None" = None) -> None:
         self._cell = Cell(type(self).__name__, pointer, destroy, parent._cell if parent else None)
         self._call = self._cell.call
@@ -76,6 +79,15 @@ class Handle:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+class Context(Handle):
+    """The threads that share the learning of one agent. It has to be that agent's parent."""
+
+    def __init__(self, threads: int) -> None:
+        self.pointer = created(_c.context_create, None)
+        self._own(self.pointer, _c.context_destroy)
+        self._call(_c.context_set, b"threads", b"%d" % integer("threads", threads))
 
 
 def created(create: Callable[..., object], *arguments: object) -> int:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _c
 from ._convert import Path, as_array, integer, listed, numbers, output, path_text, saved_bytes, slot_list, text
 from ._decider import Decider
-from ._handle import created, created_from
+from ._handle import Context, created, created_from
 from .config import Config
 from .errors import ArgumentError
 from .policy import Policy
@@ -29,13 +29,20 @@ class Agent(Decider):
     _c_reset = _c.agent_reset
     _c_set = _c.agent_set
     _c_hash = _c.agent_weights_hash
-    _c_load = _c.agent_load
     _c_load_memory = _c.agent_load_memory
     _c_destroy = _c.agent_destroy
     _pace = 1  # updates in a slice
 
-    def __init__(self, algorithm: str | Config, /, **settings: object) -> None:
-        self._start(created_from(Config(algorithm, **settings), _c.agent_create))
+    def __init__(self, algorithm: str | Config, /, *, threads: int = 1, **settings: object) -> None:
+        """`threads` share the work of learn(), and have no effect on its results."""
+        config, context = Config(algorithm, **settings), Context(threads)
+        self._start(created(config._call, lambda pointer, out: _c.agent_create(context.pointer, pointer, out)), context)
+
+    @classmethod
+    def load(cls, path: Path, *, threads: int = 1) -> Self:
+        """Reads a checkpoint. The slots are where they were: reset those whose episodes you cannot resume."""
+        context = Context(threads)
+        return cls.__new__(cls)._start(created(_c.agent_load, context.pointer, path_text(path)), context)
 
     @staticmethod
     def memory(algorithm: str | Config, /, **settings: object) -> int:

@@ -12,7 +12,7 @@ from . import _c
 from ._convert import Path, integer, path_text, saved_bytes, seed_value, slot_list, text
 from ._decider import Decider
 from ._file import File
-from ._handle import created_from
+from ._handle import created, created_from
 from .env import Env
 from .errors import ArgumentError
 
@@ -28,7 +28,6 @@ class Policy(Decider):
     _c_reset = _c.policy_reset
     _c_set = _c.policy_set
     _c_hash = _c.policy_weights_hash
-    _c_load = _c.policy_load
     _c_load_memory = _c.policy_load_memory
     _c_destroy = _c.policy_destroy
 
@@ -38,6 +37,11 @@ class Policy(Decider):
     @classmethod
     def _of(cls, pointer: int) -> Self:
         return cls.__new__(cls)._start(pointer)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """Reads a policy file, or the policy in an agent's checkpoint."""
+        return cls._of(created(_c.policy_load, None, path_text(path)))
 
     def copy(self) -> Self:
         """The same weights and settings, with fresh slots."""

@@ -1,4 +1,4 @@
-"""Trains on any Gymnasium environment or vector environment. Importing it registers the built-in ones as rlcore/NAME."""
+"""Trains on any Gymnasium environment or vector environment, and registers the built-in ones as rlcore/NAME."""
 
 from .adapter import Adapter
 from .builtin import BuiltinEnv, register

@@ -28,7 +28,7 @@ class BuiltinEnv(gymnasium.Env[NDArray[Any], Any]):
         low, high = (0, 255) if spaces.observation_type == "byte" else (-largest, largest)
         self.observation_space = Box(low, high, spaces.observation_shape, spaces.observation_dtype)
         if spaces.discrete_actions:
-            self.action_space = Discrete(*spaces.discrete_actions)
+            self.action_space = Discrete(spaces.discrete_actions[0])
         else:
             self.action_space = Box(np.array(spaces.action_low, np.float32), np.array(spaces.action_high, np.float32))
 

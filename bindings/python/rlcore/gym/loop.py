@@ -30,6 +30,7 @@ def make_agent(
     *,
     action_mask: bool | None = None,
     channels_last: bool | None = None,
+    threads: int = 1,
     **settings: object,
 ) -> Agent:
     """An agent with the environment's spaces and a slot for each of its copies. See Adapter for the two options.
@@ -39,7 +40,7 @@ def make_agent(
     spaces = adapter_for(env, action_mask, channels_last).spaces
     if action_mask is None and spaces.discrete_actions and MASK_KEY in env.reset()[1]:
         spaces = adapter_for(env, True, channels_last).spaces
-    return Agent(algorithm, **{**asdict(spaces), "slots": count_of(env), **settings})
+    return Agent(algorithm, threads=threads, **{**asdict(spaces), "slots": count_of(env), **settings})
 
 
 def train(
@@ -121,7 +122,8 @@ def _copies_for(spaces: Spaces, env: AnyEnv, seed: int, channels_last: bool | No
     adapter = adapter_for(env, spaces.action_mask, channels_last)
     for key, theirs in asdict(adapter.spaces).items():
         ours = getattr(spaces, key)
-        # A bound comes back as the shortest text that gives the same float.
-        if np.float32(ours).tolist() != list(theirs) if key in ("action_low", "action_high") else ours != theirs:
+        # A bound comes back as the shortest text that gives the same float32.
+        dtype = np.float32 if key in ("action_low", "action_high") else None
+        if not np.array_equal(np.array(ours, dtype), np.array(theirs, dtype)):
             raise ArgumentError(f"{key} is {ours}, but the environment has {theirs}")
     return Copies(env, adapter, seed)
