@@ -4,7 +4,6 @@ import argparse
 import time
 
 import gymnasium
-
 import rlcore.gym
 
 COPIES = {"ppo": 16, "sac": 8, "dqn": 4}

@@ -5,7 +5,6 @@ import time
 
 import gymnasium
 import minatar.gym
-
 import rlcore.gym
 
 
@@ -21,7 +20,7 @@ def main() -> None:
         env,
         "ppo",
         seed=seed,
-        total_steps=1_000_000,
+        total_steps=500_000,
         torso="16x3",
         hidden=128,
         activation="relu",

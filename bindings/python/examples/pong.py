@@ -4,9 +4,8 @@ import argparse
 import resource
 import time
 
-from ale_py.vector_env import AtariVectorEnv
-
 import rlcore.gym
+from ale_py.vector_env import AtariVectorEnv
 
 
 def main() -> None:
