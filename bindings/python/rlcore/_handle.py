@@ -54,6 +54,8 @@ def _collect(cell: Cell, parent: "Handle | None") -> None:
     """Takes `parent` only to keep it alive until now."""
     if cell.destroy:
         cell.close()
+    else:
+        cell.pointer = None  # without the lock, which its parent may be holding
 
 
 class Handle:
@@ -73,6 +75,9 @@ class Handle:
     def close(self) -> None:
         """Frees the object now. Closing it again does nothing, and any other use raises OrderError."""
         self._cell.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError(f"a {type(self).__name__} cannot be pickled or copied")
 
     def __enter__(self) -> Self:
         return self

@@ -94,6 +94,9 @@ class Config(Handle, Mapping[str, Any]):
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **self), (self.kind,)
+
     def __repr__(self) -> str:
         changed = {key: value for key, value in self.items() if value != self.describe(key).default}
         return f"<Config {self.kind} {changed}>"

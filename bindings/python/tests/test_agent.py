@@ -113,6 +113,7 @@ def test_config_is_a_typed_mapping(tmp_path: Path) -> None:
     values = [config[key] for key in ("hidden", "lambda", "total_steps", "layer_norm", "seed", "action_low")]
     assert values == [(8, 4), 0.5, 1_000_000, True, 2**64 - 1, ()]
     assert "gama" not in config
+    assert pickle.loads(pickle.dumps(config)) == config
     assert config.describe("learning_rate").changeable
     config.save(tmp_path / "settings.json")
     assert rlcore.Config.load(tmp_path / "settings.json") == config != rlcore.Config(config, gamma=0.5)
@@ -169,6 +170,19 @@ def test_actors_feed_their_learner_from_other_threads() -> None:
     learner.learn()
     assert [player[0].metric("steps") for player in players] == [200, 200]
     assert learner.metric("updates") > 0
+
+
+def test_an_environments_state_can_be_set_and_drawn() -> None:
+    env = rlcore.Env("CartPoleNoVelocity-v1", 2)
+    env.time_limit = 1
+    assert env.reset(seed=3).tolist() == rlcore.Env(env.name, env.count, seed=3).reset().tolist()
+    assert env.set_state([1, 0, 0.125, 0], index=1).tolist() == [1, 0.125]
+    assert env.get_state(1).tolist() == [1, 0, 0.125, 0]
+    assert (env.render(0) != env.render(1)).any()
+    step = env.step([[0], [1]])
+    assert (step.truncated.all(), step.terminated.any(), step.final_observations[1, 0]) == (True, False, 1)
+    with pytest.raises(rlcore.ArgumentError, match=r"actions has the shape \(1, 1\), but must have \(2, 1\)"):
+        env.step([[0]])
 
 
 def test_logs(tmp_path: Path) -> None:
