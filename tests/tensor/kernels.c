@@ -164,7 +164,9 @@ static void products_are_right_past_every_block_size(void **state)
     for (int32_t trial = 0; trial < 12; trial++) {
         try_product(&random, 1 + trial, 400 + 5 * trial, 19, trial % 3);
         try_product(&random, 13 + trial, 17 + 7 * trial, 600 + trial, trial % 3);
-        try_product(&random, 300 + trial, 1 + 7 * trial, 70, trial % 3);
+        if (trial < 3) try_product(&random, 31, 530, 135, trial);
+        if (trial < 3) try_product(&random, 390, 70, 131, trial);
+        try_product(&random, 385 + trial, 1 + 7 * trial, 20, trial % 3);
     }
 }
 

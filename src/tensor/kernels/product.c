@@ -4,20 +4,35 @@
 
 /* ---- Tiles ------------------------------------------------------------------------------------------------------- */
 
-/* Computes `count` tiles, one below the other. */
+/* Brings memory into the second-level cache a little at a time. It can run past an array's end, so it holds a number.
+ */
+typedef struct fetcher {
+    uintptr_t address;
+    int64_t step; /* bytes for each step of a tile; 0 to fetch nothing */
+} fetcher;
+
+/* Computes `count` tiles, one below the other. `next` can be NULL. */
 RLC_INLINE void run_tiles(const rlc_product *p, int64_t row, int64_t column, int64_t count, int64_t rows,
-                          int64_t vectors)
+                          int64_t vectors, fetcher *next)
 {
     for (; count > 0; count--, row += rows) {
         vec sums[TILE_SUMS];
-        const float *a[TILE_ROWS];
+        const float *a[TILE_ROWS], *b = p->b + column;
+        float *c = p->c + row * p->c_stride + column;
         RLC_UNROLL
         for (int64_t i = 0; i < rows; i++) a[i] = p->a + (row + i) * p->a_row;
         tile_start(sums, rows, vectors, p->start ? p->start + row * p->start_stride + column : NULL, p->start_stride);
-        tile_accumulate(sums, rows, vectors, a, p->a_depth, p->b + column, p->b_stride, p->depth);
+        if (next) {
+            for (int64_t k = 0; k < p->depth; k++, next->address += next->step) {
+                __builtin_prefetch((const void *)next->address, 0, 2);
+                tile_step(sums, rows, vectors, a, k * p->a_depth, b + k * p->b_stride);
+            }
+        } else {
+            tile_accumulate(sums, rows, vectors, a, p->a_depth, b, p->b_stride, p->depth);
+        }
         if (p->rectify) tile_rectify(sums, rows, vectors, p->slope);
         if (p->gate) tile_gate(sums, rows, vectors, p->gate + row * p->c_stride + column, p->c_stride, p->slope);
-        tile_store(sums, rows, vectors, p->c + row * p->c_stride + column, p->c_stride, p->columns - column);
+        tile_store(sums, rows, vectors, c, p->c_stride, p->columns - column);
     }
 }
 
@@ -37,12 +52,21 @@ typedef void tile_function(const rlc_product *p, int64_t row, int64_t column, in
 #define DEFINE_TILE(rows, vectors)                                                                         \
     static void tiles_##rows##x##vectors(const rlc_product *p, int64_t row, int64_t column, int64_t count) \
     {                                                                                                      \
-        run_tiles(p, row, column, count, rows, vectors);                                                   \
+        run_tiles(p, row, column, count, rows, vectors, NULL);                                             \
     }
 #define NAME_TILE(rows, vectors) [(rows)-1][(vectors)-1] = tiles_##rows##x##vectors,
 
 EACH_TILE(DEFINE_TILE)
 static tile_function *const tiles[TILE_ROWS][TILE_VECTORS] = {EACH_TILE(NAME_TILE)};
+
+/* Computes up to TILE_COLUMNS columns, from `row` down. */
+static inline void run_strip(const rlc_product *p, int32_t row, int32_t column)
+{
+    const int32_t whole = (p->rows - row) / TILE_ROWS, rest = p->rows % TILE_ROWS;
+    const int32_t last_vector = rlc_min(TILE_VECTORS - 1, (p->columns - column - 1) / RLC_LANES);
+    if (whole) tiles[TILE_ROWS - 1][last_vector](p, row, column, whole);
+    if (rest) tiles[rest - 1][last_vector](p, p->rows - rest, column, 1);
+}
 
 static void multiply_plain(const rlc_product *p)
 {
@@ -50,14 +74,18 @@ static void multiply_plain(const rlc_product *p)
     /* One row has few sums, so it takes more columns at a time to hide the latency of FMA. */
     for (; p->rows == 1 && p->columns - column > (TILE_WIDE_VECTORS - 1) * RLC_LANES;
          column += TILE_WIDE_VECTORS * RLC_LANES)
-        run_tiles(p, 0, column, 1, 1, TILE_WIDE_VECTORS);
+        run_tiles(p, 0, column, 1, 1, TILE_WIDE_VECTORS, NULL);
 
-    const int32_t whole = p->rows / TILE_ROWS, rest = p->rows % TILE_ROWS;
-    for (; column < p->columns; column += TILE_COLUMNS) {
-        const int32_t last_vector = rlc_min(TILE_VECTORS - 1, (p->columns - column - 1) / RLC_LANES);
-        if (whole) tiles[TILE_ROWS - 1][last_vector](p, 0, column, whole);
-        if (rest) tiles[rest - 1][last_vector](p, p->rows - rest, column, 1);
-    }
+    for (; column < p->columns; column += TILE_COLUMNS) run_strip(p, 0, column);
+}
+
+/* For a product of at most TILE_COLUMNS columns. Only full tiles fetch. */
+static fetcher multiply_and_fetch(const rlc_product *p, fetcher next)
+{
+    const int32_t count = next.step && p->columns > TILE_COLUMNS - RLC_LANES ? p->rows / TILE_ROWS : 0;
+    run_tiles(p, 0, 0, count, TILE_ROWS, TILE_VECTORS, &next);
+    run_strip(p, count * TILE_ROWS, 0);
+    return next;
 }
 
 /* ---- A transposed B ---------------------------------------------------------------------------------------------- */
@@ -124,38 +152,63 @@ enum {
     BLOCK_DEPTH = 128,
     PANEL_DEPTH = TILE_VECTORS > 2 ? 64 : BLOCK_DEPTH, /* at most 16 KiB of stack */
     FAR_STRIDE = 512,                                  /* past this, CPUs no longer prefetch the next row of B */
+    SMALL_B = 1 << 15,  /* floats that are likely to be in the second-level cache from their last use */
+    SMALL_C = 1 << 14,  /* a larger C under a small B is written in order of address, */
+    STREAMED_ROWS = 24, /* this many rows at a time */
 };
 
-/* Copies B a panel at a time, to where it stays in the first-level cache while every row of A passes over it. */
-static void multiply_by_panels(const rlc_product *p)
+/* Copies B to where it stays in the first-level cache while every row of A passes over it. */
+static void pack_panel(rlc_product *p, float *panel)
+{
+    if (p->b_transposed)
+        transpose(p->columns, p->depth, p->b, p->b_stride, panel, TILE_COLUMNS);
+    else
+        for (int64_t i = 0; i < p->depth; i++)
+            for (int64_t j = 0; j < p->columns; j += RLC_LANES)
+                vec_store(panel + i * TILE_COLUMNS + j, vec_load(p->b + i * p->b_stride + j));
+    p->b = panel;
+    p->b_stride = TILE_COLUMNS;
+}
+
+/* Multiplies by a band of B's rows in memory, a panel at a time, and meanwhile fetches the band after it. */
+static void multiply_band(const rlc_product *band, bool fetches)
 {
     _Alignas(64) float panel[PANEL_DEPTH * TILE_COLUMNS];
-    for (int32_t column = 0; column < p->columns; column += TILE_COLUMNS)
-        for (int32_t k = 0; k < p->depth; k += PANEL_DEPTH) {
-            rlc_product part = part_of(p, 0, p->rows, column, TILE_COLUMNS, k, PANEL_DEPTH);
-            if (p->b_transposed)
-                transpose(part.columns, part.depth, part.b, p->b_stride, panel, TILE_COLUMNS);
-            else
-                for (int64_t i = 0; i < part.depth; i++)
-                    for (int64_t j = 0; j < part.columns; j += RLC_LANES)
-                        vec_store(panel + i * TILE_COLUMNS + j, vec_load(part.b + i * p->b_stride + j));
-            part.b = panel;
-            part.b_stride = TILE_COLUMNS;
-            multiply_plain(&part);
+    const int64_t bytes = (band->b_transposed ? band->columns : band->depth) * band->b_stride * (int64_t)sizeof(float);
+    const int64_t steps = (int64_t)(band->rows / TILE_ROWS) * (band->columns / TILE_COLUMNS) * band->depth;
+    fetcher next = {(uintptr_t)band->b + bytes, fetches && steps ? bytes / steps + 1 : 0};
+    if (next.step > 64) next.step = 64;
+
+    const bool packs = band->b_transposed || (band->b_stride > FAR_STRIDE && band->rows > STREAMED_ROWS);
+    const int32_t depth = packs ? PANEL_DEPTH : band->depth;
+    for (int32_t column = 0; column < band->columns; column += TILE_COLUMNS)
+        for (int32_t k = 0; k < band->depth; k += depth) {
+            rlc_product part = part_of(band, 0, band->rows, column, TILE_COLUMNS, k, depth);
+            if (packs) pack_panel(&part, panel);
+            next = multiply_and_fetch(&part, next);
         }
 }
 
-/* Takes A a block at a time, so that it stays in the second-level cache while every panel of B passes under it. */
+/* Takes A a block at a time, so that it stays in the second-level cache while B passes under it. */
 static void multiply_by_blocks(const rlc_product *p)
 {
-    for (int32_t row = 0; row < p->rows; row += BLOCK_ROWS)
-        for (int32_t k = 0; k < p->depth; k += BLOCK_DEPTH) {
-            const rlc_product part = part_of(p, row, BLOCK_ROWS, 0, p->columns, k, BLOCK_DEPTH);
-            if (p->b_transposed || p->b_stride > FAR_STRIDE)
-                multiply_by_panels(&part);
-            else
-                multiply_plain(&part);
-        }
+    const bool cached = (int64_t)p->depth * p->columns < SMALL_B;
+    int32_t rows = BLOCK_ROWS, columns = p->columns, depth = BLOCK_DEPTH;
+    if (p->b_transposed) {
+        columns = TILE_COLUMNS;
+        depth *= 4;
+    } else if (!cached) {
+        depth /= 2; /* nothing fetches the first band, so keep it short */
+    } else if (p->depth <= BLOCK_DEPTH) {
+        rows = STREAMED_ROWS;
+    }
+    for (int32_t row = 0; row < p->rows; row += rows)
+        for (int32_t k = 0; k < p->depth; k += depth)
+            for (int32_t column = 0; column < p->columns; column += columns) {
+                const rlc_product band = part_of(p, row, rows, column, columns, k, depth);
+                multiply_band(&band,
+                              !cached && (p->b_transposed ? column + columns < p->columns : k + depth < p->depth));
+            }
 }
 
 /* ---- A few columns ----------------------------------------------------------------------------------------------- */
@@ -209,8 +262,9 @@ static void gemm(const rlc_product *p)
 {
     if (p->b_transposed && p->columns <= RLC_NARROW)
         multiply_by_dots(p);
-    else if (p->b_transposed || (p->rows > TILE_ROWS && p->depth > RLC_NARROW &&
-                                 (p->rows > BLOCK_ROWS || p->depth > BLOCK_DEPTH || p->b_stride > FAR_STRIDE)))
+    else if (p->b_transposed ||
+             (p->rows > TILE_ROWS && p->depth > 0 &&
+              (p->rows * p->c_stride > SMALL_C || p->depth > BLOCK_DEPTH || p->b_stride > FAR_STRIDE)))
         multiply_by_blocks(p);
     else
         multiply_plain(p);

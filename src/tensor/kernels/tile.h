@@ -27,22 +27,25 @@ RLC_INLINE void tile_start(vec *sums, int64_t rows, int64_t vectors, const float
     }
 }
 
+/* Row i gains a[i][at] times the row `b`. */
+RLC_INLINE void tile_step(vec *sums, int64_t rows, int64_t vectors, const float *const *a, int64_t at, const float *b)
+{
+    vec b_row[TILE_WIDE_VECTORS];
+    RLC_UNROLL
+    for (int64_t j = 0; j < vectors; j++) b_row[j] = vec_load(b + j * RLC_LANES);
+    RLC_UNROLL
+    for (int64_t i = 0; i < rows; i++) {
+        const vec factor = vec_set(a[i][at]);
+        RLC_UNROLL
+        for (int64_t j = 0; j < vectors; j++) sums[i * vectors + j] = vec_fma(factor, b_row[j], sums[i * vectors + j]);
+    }
+}
+
 /* Row i gains a[i][k * a_depth] times row k of B, for each k below `depth`. */
 RLC_INLINE void tile_accumulate(vec *sums, int64_t rows, int64_t vectors, const float *const *a, int64_t a_depth,
                                 const float *b, int64_t b_stride, int64_t depth)
 {
-    for (int64_t k = 0, at = 0; k < depth; k++, at += a_depth, b += b_stride) {
-        vec b_row[TILE_WIDE_VECTORS];
-        RLC_UNROLL
-        for (int64_t j = 0; j < vectors; j++) b_row[j] = vec_load(b + j * RLC_LANES);
-        RLC_UNROLL
-        for (int64_t i = 0; i < rows; i++) {
-            const vec factor = vec_set(a[i][at]);
-            RLC_UNROLL
-            for (int64_t j = 0; j < vectors; j++)
-                sums[i * vectors + j] = vec_fma(factor, b_row[j], sums[i * vectors + j]);
-        }
-    }
+    for (int64_t k = 0, at = 0; k < depth; k++, at += a_depth, b += b_stride) tile_step(sums, rows, vectors, a, at, b);
 }
 
 /* Multiplies negative sums by `slope`. */
