@@ -47,7 +47,7 @@ static rlcore_status create_normalisers(rlc_learner *learner)
     return rlc_normaliser_init(&learner->return_moments, learner->context, 1);
 }
 
-/* Aims at a piece of about a millisecond, within the range where the kernels run well. */
+/* Aims at a piece of a few milliseconds. Below 16 rows the passes over the weights would cost more than the rows. */
 static int32_t default_chunk(const rlc_learner *learner)
 {
     const int64_t affordable = (1 << 25) / rlc_learner_work(learner);

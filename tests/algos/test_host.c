@@ -81,6 +81,7 @@ static void a_bad_number_is_refused_without_a_trap(void **unused)
     float out;
     _mm_setcsr(EVERY_TRAP);
     assert_refused(rlcore_gae(1, &(float){NAN}, &end, &zero, &zero, 1, 1, &out), RLCORE_ERROR_ARGUMENT, "rewards");
+    assert_refused(rlcore_gae(1, &zero, &end, &zero, &zero, NAN, 1, &out), RLCORE_ERROR_ARGUMENT, "gamma");
     _mm_setcsr(USUAL_MODE);
 }
 #endif
@@ -116,6 +117,9 @@ EVERY_ALGORITHM(both_sides_of_a_fork_go_on_alike, "")
 }
 
 #ifdef __linux__
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+
 static int32_t count_threads(void)
 {
     DIR *tasks = opendir("/proc/self/task");
@@ -137,6 +141,37 @@ EVERY_ALGORITHM(no_thread_starts_unasked, "actors=1 hidden=128,128")
     rlcore_agent_destroy(actor);
     rlcore_agent_destroy(host.agent);
 }
+
+/* In strict mode, any system call but read and write kills the child before it can answer. */
+EVERY_FEATURE(an_actor_makes_no_system_call)
+{
+#ifndef NDEBUG
+    skip(); /* sanitizers make calls of their own */
+#endif
+    assert_ok(rlcore_config_set_many(config, "actors=1 actor_queue=8"));
+    game own = start_game(create_agent(NULL, config), 1);
+    rlcore_agent *actor;
+    assert_ok(rlcore_agent_create_actor(own.agent, &actor));
+    train(&own, 30);
+    game remote = start_game(actor, 2);
+    int channel[2];
+    assert_int_equal(pipe(channel), 0);
+    bool strict = false;
+    const pid_t child = fork();
+    assert_true(child >= 0);
+    if (child == 0) {
+        strict = prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT) == 0;
+        play(&remote, 30);
+        _exit(write(channel[1], &strict, 1) != 1);
+    }
+    close(channel[1]);
+    assert_int_equal(read(channel[0], &strict, 1), 1);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    close(channel[0]);
+    rlcore_agent_destroy(actor);
+    rlcore_agent_destroy(own.agent);
+    if (!strict) skip();
+}
 #endif
 
 int main(void)
@@ -148,6 +183,7 @@ int main(void)
 #endif
 #ifdef __linux__
         case_test(no_thread_starts_unasked),
+        case_test(an_actor_makes_no_system_call),
 #endif
         case_test(a_decimal_comma_changes_nothing),
         case_test(both_sides_of_a_fork_go_on_alike),

@@ -1,4 +1,5 @@
 /* When updates fall due, what the limits of learn do, and what happens when the host gives too little time. */
+#include "algos/agent.h"
 #include "algos/cases.h"
 #include "algos/game.h"
 
@@ -34,6 +35,43 @@ EVERY_ALGORITHM(learn_keeps_to_its_limits, "")
     assert_int_equal(metric(host.agent, "updates"), 1 + rest);
     assert_int_equal(metric(host.agent, "due_updates"), 0);
     rlcore_agent_destroy(host.agent);
+}
+
+EVERY_ALGORITHM(no_piece_starts_that_is_not_expected_to_fit, "")
+{
+    game host = start_game(create_agent(NULL, config), 1), twin = start_game(create_agent(NULL, config), 1);
+    play(&host, 30);
+    play(&twin, 30);
+    assert_int_equal(metric(host.agent, "updates"), 0);
+    while (metric(twin.agent, "updates") == 0) {
+        /* Half an hour to spend, on pieces of an hour. */
+        for (int32_t kind = 0; kind < RLC_PIECE_KINDS; kind++)
+            host.agent->learner->driver.expected[kind] = 3600000000000;
+        const uint64_t before = state_hash(host.agent);
+        assert_ok(rlcore_agent_learn(host.agent, RLCORE_NO_LIMIT, 1800000000, NULL));
+        run_one_piece(twin.agent);
+        assert_int_not_equal(state_hash(host.agent), before);
+        assert_int_equal(state_hash(host.agent), state_hash(twin.agent));
+    }
+    rlcore_agent_destroy(twin.agent);
+    rlcore_agent_destroy(host.agent);
+}
+
+EVERY_ALGORITHM(every_pass_over_a_large_batch_is_cut_into_pieces, "chunk_size=8")
+{
+    set_known(config, "batch_size=1000 rollout_steps=1000 unrolls_per_update=200 episodes_per_update=200");
+    rlcore_agent *agent = create_agent(NULL, config);
+    for (int32_t step = 1; step <= 250; step++) step_slots(agent, 4, step % 5 ? RLCORE_END_NONE : RLCORE_END_TRUNCATED);
+    const rlc_driver *driver = &agent->learner->driver;
+    int32_t pieces = 0;
+    for (; metric(agent, "updates") == 0; pieces++) {
+        const int32_t row = driver->row;
+        run_one_piece(agent);
+        /* Rows that only need copying go eight times as many at once. */
+        assert_true(driver->row - row <= (agent->algorithm->phases[driver->phase]->prepare ? 64 : 8));
+    }
+    assert_true(pieces > 1000 / 8);
+    rlcore_agent_destroy(agent);
 }
 
 EVERY_FEATURE(a_neglected_agent_drops_the_surplus_and_counts_it)
@@ -137,6 +175,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         case_test(learn_keeps_to_its_limits),
+        case_test(no_piece_starts_that_is_not_expected_to_fit),
+        case_test(every_pass_over_a_large_batch_is_cut_into_pieces),
         case_test(a_neglected_agent_drops_the_surplus_and_counts_it),
         case_test(learning_can_start_however_full_endless_episodes_have_left_the_buffer),
         case_test(an_idle_slot_holds_nobody_up),
