@@ -68,7 +68,7 @@ def test_every_autoreset_mode_gives_the_same_steps(mode: AutoresetMode | None, k
     env = counters(mode, kinds)
     agent = Recorder(rlcore.gym.make_agent(env, "ppo", hidden=4).config)
     rlcore.gym.train(agent, env, 30, progress=False)
-    episodes = {
+    episodes: dict[tuple[int, bool], list[Any]] = {
         (2, True): [(0, 1, False), (1, 2, (2, [0, 0, 1]))],
         (3, False): [(0, 1, False), (1, 2, False), (2, 3, True)],
     }

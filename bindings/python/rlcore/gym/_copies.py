@@ -1,6 +1,6 @@
 """One way to step an environment or a vector environment, whatever it does when an episode ends."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import gymnasium
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .adapter import Adapter
 
-AnyEnv = gymnasium.Env[Any, Any] | VectorEnv
+AnyEnv: TypeAlias = gymnasium.Env[Any, Any] | VectorEnv
 
 
 class Outcome(NamedTuple):
