@@ -66,9 +66,9 @@ RLC_INLINE void run_tile(const rlc_patch_product *p, int64_t row, int64_t column
         finish(sums, p, row, column, rows, vectors, p->columns - column);
 }
 
-/* Computes as many tiles as fit from `row` on, and returns the next row. With a `spacing`, a tile fits only where A's
+/* Computes a tile if it fits at `row`, and returns the next row to do. With a `spacing`, a tile fits only where A's
  * rows are that far apart: one register then addresses them all, and each FMA can load its own factor. */
-RLC_INLINE int64_t run_tiles(const rlc_patch_product *p, int64_t row, int64_t column, int64_t rows, int64_t vectors,
+RLC_INLINE int64_t try_tile(const rlc_patch_product *p, int64_t row, int64_t column, int64_t rows, int64_t vectors,
                              int64_t spacing)
 {
     if (row + rows > p->rows || (spacing && p->a_rows[row + rows - 1] - p->a_rows[row] != (rows - 1) * spacing))
@@ -91,11 +91,11 @@ RLC_INLINE int64_t run_tiles(const rlc_patch_product *p, int64_t row, int64_t co
 #endif
 
 #define DEFINE_TILE(vectors, rows, spacing)                                                                      \
-    static int64_t tiles_##rows##x##vectors##_##spacing(const rlc_patch_product *p, int64_t row, int64_t column) \
+    static int64_t tile_##rows##x##vectors##_##spacing(const rlc_patch_product *p, int64_t row, int64_t column) \
     {                                                                                                            \
-        return run_tiles(p, row, column, rows, vectors, spacing);                                                \
+        return try_tile(p, row, column, rows, vectors, spacing);                                                \
     }
-#define LIST_TILE(vectors, rows, spacing) {vectors, spacing, tiles_##rows##x##vectors##_##spacing},
+#define LIST_TILE(vectors, rows, spacing) {vectors, spacing, tile_##rows##x##vectors##_##spacing},
 
 EACH_TILE(DEFINE_TILE)
 
@@ -104,14 +104,27 @@ static const struct tile {
     int64_t (*run)(const rlc_patch_product *p, int64_t row, int64_t column);
 } tiles[] = {EACH_TILE(LIST_TILE)};
 
+/* Fetches the share of the upcoming memory that goes with these rows. */
+static void fetch_upcoming(const rlc_patch_product *p, const int64_t *lines_per_row, int64_t row, int64_t end)
+{
+    for (int32_t i = 0; i < RLC_MAX_UPCOMING; i++)
+        for (int64_t line = row * lines_per_row[i] >> 16; line < end * lines_per_row[i] >> 16; line++)
+            __builtin_prefetch(p->upcoming[i].values + line * RLC_LANES, 0, 2);
+}
+
 static void run_strip(const rlc_patch_product *p, int32_t column, int32_t vectors)
 {
     const struct tile *usable[RLC_COUNT_OF(tiles)];
     int32_t count = 0;
     for (const struct tile *tile = tiles; tile < tiles + RLC_COUNT_OF(tiles); tile++)
         if (tile->vectors == vectors && (!tile->spacing || tile->spacing == p->a_spacing)) usable[count++] = tile;
-    for (int64_t row = 0, next = 0; row < p->rows; row = next)
+    int64_t lines_per_row[RLC_MAX_UPCOMING] = {0}; /* with 16 bits of fraction */
+    for (int32_t i = 0; i < RLC_MAX_UPCOMING; i++)
+        if (p->upcoming[i].count && !column) lines_per_row[i] = ((int64_t)p->upcoming[i].count << 16) / RLC_LANES / p->rows;
+    for (int64_t row = 0, next = 0; row < p->rows; row = next) {
         for (int32_t i = 0; i < count && next == row; i++) next = usable[i]->run(p, row, column);
+        fetch_upcoming(p, lines_per_row, row, next);
+    }
 }
 
 /* Strips go from right to left, so that overlapping rows add in the same order whatever a strip's width. */

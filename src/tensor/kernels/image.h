@@ -12,6 +12,14 @@ typedef struct rlc_window {
     int32_t out_height, out_width, top, left;
 } rlc_window;
 
+/* Memory that is needed next. A product fetches it bit by bit, which hides the wait behind its arithmetic. */
+typedef struct rlc_upcoming {
+    const float *values;
+    int32_t count;
+} rlc_upcoming;
+
+#define RLC_MAX_UPCOMING 3
+
 /* C = start + A B, then plus `addend`, where A's rows are gathered from an image and never copied out.
  *
  * The depth comes in `runs` of `depth` values: in run r, A[i][k] is a[a_rows[i] + r * a_run + k * a_depth]. Each output
@@ -31,6 +39,7 @@ typedef struct rlc_patch_product {
     int64_t c_stride;
     /* If set, row i is instead added to what is at c + c_rows[i]. These rise, and rows that overlap add in order. */
     const int32_t *c_rows;
+    rlc_upcoming upcoming[RLC_MAX_UPCOMING];
 } rlc_patch_product;
 
 typedef struct rlc_image_kernels {

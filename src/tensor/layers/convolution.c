@@ -2,49 +2,77 @@
  * window is then contiguous, so all three products read their patches straight from the canvas. */
 #include "tensor/layers/image.h"
 
+#include "base/workers.h"
 #include "tensor/op.h"
 
 #include <string.h>
 
-enum { X, WEIGHT, BIAS, ADDEND };
+enum { X, WEIGHT, BIAS, ADDEND, INPUTS };
 
-/* The floats that a backward product goes over again and again, which should stay in the first-level cache. */
-enum { BAND_FLOATS = 5120 };
+enum {
+    BAND_FLOATS = 5120,    /* what a backward product rereads should stay in the first-level cache */
+    BAND_POSITIONS = 96,   /* but fewer than these do not pay for loading the weight or its gradient */
+    LEAST_SHARE = 1 << 20, /* multiply-adds that are worth handing to another thread */
+};
 
 typedef struct convolution {
     rlc_window window;
     int32_t filters;
     bool rectify_input;
-    int32_t pitch;        /* floats in a row of the canvas */
-    int64_t canvas_bytes; /* of each canvas */
-    float *canvas;
-    int32_t *corners; /* where each position's window starts on the canvas */
+    int32_t parts; /* of the work, for threads; each has its own canvases */
+    int32_t pitch; /* floats in a row of a canvas */
+    int64_t canvas_floats;
+    float *canvases;
+    int32_t *corners; /* where each position's window starts on a canvas */
     /* For the weight's gradient. */
     int32_t *taps; /* where each value of a window is, from its start */
     /* For the gradient of x. */
-    float *gradient_canvas, *transposed_weight;
+    float *gradient_canvases, *transposed_weight;
     int32_t *outputs; /* where each position is in the output */
 } convolution;
 
-static int32_t *take_table(rlcore_tape *tape, int32_t count)
+/* What the parts of a forward or backward pass share. */
+typedef struct pass {
+    const rlc_kernels *kernels;
+    const convolution *c;
+    rlcore_tensor *const *inputs;
+    const rlcore_tensor *y;
+    bool wanted[INPUTS], adds[INPUTS]; /* of each input's gradient */
+} pass;
+
+/* ---- The canvas -------------------------------------------------------------------------------------------------- */
+
+static void *take_words(rlcore_tape *tape, int64_t count)
 {
-    return rlc_tape_scratch(tape, count * (int64_t)sizeof(int32_t));
+    return rlc_tape_scratch(tape, count * 4);
+}
+
+/* Kernels read whole vectors, so threads share only those rows of a gradient that whole vectors do not overrun. */
+static int32_t count_parts(const rlcore_tape *tape, const rlcore_tensor *x, const convolution *c)
+{
+    const rlc_window *w = &c->window;
+    if (c->filters <= RLC_NARROW || (x->needs_gradient && w->width * w->channels % RLC_LANES)) return 1;
+    const int64_t image_work = (int64_t)rlc_window_positions(w) * c->filters * rlc_window_taps(w);
+    const int64_t work = x->rows * (image_work < LEAST_SHARE ? image_work : LEAST_SHARE);
+    return rlc_min(rlc_window_taps(w), rlc_workers_parts(rlc_tape_workers(tape), work, LEAST_SHARE));
 }
 
 static void take_scratch(rlcore_tape *tape, const rlc_op *op, convolution *c)
 {
     const rlc_window *w = &c->window;
+    const int32_t positions = rlc_window_positions(w), taps = rlc_window_taps(w);
     const int32_t rows = rlc_max(w->top + w->height, (w->out_height - 1) * w->stride + w->kernel);
+    c->parts = count_parts(tape, op->inputs[X], c);
     c->pitch = rlc_max(w->left + w->width, (w->out_width - 1) * w->stride + w->kernel) * w->channels;
-    c->canvas_bytes = (int64_t)rows * c->pitch * (int64_t)sizeof(float);
-    c->canvas = rlc_tape_scratch(tape, c->canvas_bytes);
-    c->corners = take_table(tape, rlc_window_positions(w));
-    if (op->inputs[WEIGHT]->needs_gradient) c->taps = take_table(tape, rlc_window_taps(w));
+    /* A vector apart, since kernels read past a row's end. */
+    c->canvas_floats = rlc_round_up((int64_t)rows * c->pitch, RLC_LANES) + RLC_LANES;
+    if (w->same || c->rectify_input) c->canvases = take_words(tape, c->parts * c->canvas_floats);
+    c->corners = take_words(tape, positions);
+    if (op->inputs[WEIGHT]->needs_gradient) c->taps = take_words(tape, taps);
     if (!op->inputs[X]->needs_gradient) return;
-    c->gradient_canvas = rlc_tape_scratch(tape, c->canvas_bytes);
-    c->transposed_weight =
-        rlc_tape_scratch(tape, (int64_t)c->filters * rlc_stride_for(rlc_window_taps(w)) * (int64_t)sizeof(float));
-    c->outputs = take_table(tape, rlc_window_positions(w));
+    c->gradient_canvases = take_words(tape, c->parts * c->canvas_floats);
+    c->transposed_weight = take_words(tape, (int64_t)c->filters * rlc_stride_for(taps));
+    c->outputs = take_words(tape, positions);
 }
 
 /* Fills `table` [rows, columns] with offsets, unless it is NULL. */
@@ -55,7 +83,7 @@ static void fill_table(int32_t *table, int32_t rows, int32_t columns, int64_t ro
 }
 
 /* How far a window moves on the canvas, to the next position and to the next row of positions. */
-static int32_t corner_spacing(const convolution *c)
+static int32_t window_step(const convolution *c)
 {
     return c->window.out_width > 1 ? c->window.stride * c->window.channels : 0;
 }
@@ -68,8 +96,8 @@ static int64_t window_row_step(const convolution *c)
 static void prepare(const convolution *c)
 {
     const rlc_window *w = &c->window;
-    if (w->same) memset(c->canvas, 0, (size_t)c->canvas_bytes);
-    fill_table(c->corners, w->out_height, w->out_width, window_row_step(c), corner_spacing(c));
+    if (w->same) memset(c->canvases, 0, (size_t)(c->parts * c->canvas_floats) * sizeof(float));
+    fill_table(c->corners, w->out_height, w->out_width, window_row_step(c), window_step(c));
     fill_table(c->taps, w->kernel, w->kernel * w->channels, c->pitch, 1);
     fill_table(c->outputs, 1, rlc_window_positions(w), 0, c->filters);
 }
@@ -80,136 +108,187 @@ static int32_t origin_of(const convolution *c)
     return c->window.top * c->pitch + c->window.left * c->window.channels;
 }
 
-/* The image as the products see it: on the canvas, unless it needs neither padding nor a ReLU. */
-static const float *paint(const rlcore_tape *tape, const convolution *c, const float *image)
+/* An image as the products see it: on the part's canvas, unless it needs neither padding nor a ReLU. */
+static const float *paint(const pass *p, int32_t part, int32_t image)
 {
-    if (!c->window.same && !c->rectify_input) return image;
+    const convolution *c = p->c;
     const int32_t line = c->window.width * c->window.channels;
-    const rlc_matrix lines = {image, c->window.height, line, line};
+    const rlc_matrix lines = {rlc_tensor_row(p->inputs[X], image), c->window.height, line, line};
+    if (!c->canvases) return lines.values;
+    float *canvas = c->canvases + part * c->canvas_floats;
     if (c->rectify_input)
-        tape->kernels->image->rectify(&lines, c->canvas + origin_of(c), c->pitch);
+        p->kernels->image->rectify(&lines, canvas + origin_of(c), c->pitch);
     else
-        tape->kernels->rows->copy(&lines, false, c->canvas + origin_of(c), c->pitch, false);
-    return c->canvas;
+        p->kernels->rows->copy(&lines, false, canvas + origin_of(c), c->pitch, false);
+    return canvas;
 }
 
-static void convolve_image(const rlcore_tape *tape, const rlc_op *op, const convolution *c, int32_t row, float *out)
+/* Where share number `index` of `total` starts. */
+static int32_t share_start(int32_t total, int32_t index, int32_t shares)
 {
-    const rlc_window *w = &c->window;
-    tape->kernels->image->multiply_patches(&(rlc_patch_product){
-        .rows = rlc_window_positions(w),
-        .columns = c->filters,
-        .runs = w->kernel,
-        .depth = w->kernel * w->channels,
-        .a = paint(tape, c, rlc_tensor_row(op->inputs[X], row)),
-        .a_rows = c->corners,
-        .a_spacing = corner_spacing(c),
-        .a_run = c->pitch,
-        .a_depth = 1,
-        .b = op->inputs[WEIGHT]->data,
-        .b_stride = op->inputs[WEIGHT]->stride,
-        .start = op->inputs[BIAS]->data,
-        .addend = op->inputs[ADDEND] ? rlc_tensor_row(op->inputs[ADDEND], row) : NULL,
-        .c = out,
-        .c_stride = c->filters,
-    });
+    return (int32_t)((int64_t)total * index / shares);
+}
+
+/* One share of an image's values or gradient in `x`; nothing if there is no such tensor or image. */
+static rlc_upcoming upcoming(const rlcore_tensor *x, bool gradient, int32_t image, int32_t share, int32_t shares)
+{
+    if (!x || image >= x->rows) return (rlc_upcoming){0};
+    const int32_t first = share_start(x->columns, share, shares);
+    return (rlc_upcoming){(gradient ? x->gradient : x->data) + (int64_t)image * x->stride + first,
+                          share_start(x->columns, share + 1, shares) - first};
+}
+
+/* ---- The forward pass -------------------------------------------------------------------------------------------- */
+
+static void forward_part(void *argument, int32_t part)
+{
+    const pass *p = argument;
+    const convolution *c = p->c;
+    const rlcore_tensor *x = p->inputs[X], *weight = p->inputs[WEIGHT], *addend = p->inputs[ADDEND];
+    for (int32_t image = share_start(x->rows, part, c->parts); image < share_start(x->rows, part + 1, c->parts); image++)
+        p->kernels->image->multiply_patches(&(rlc_patch_product){
+            .rows = rlc_window_positions(&c->window),
+            .columns = c->filters,
+            .runs = c->window.kernel,
+            .depth = c->window.kernel * c->window.channels,
+            .a = paint(p, part, image),
+            .a_rows = c->corners,
+            .a_spacing = window_step(c),
+            .a_run = c->pitch,
+            .a_depth = 1,
+            .b = weight->data,
+            .b_stride = weight->stride,
+            .start = p->inputs[BIAS]->data,
+            .addend = addend ? rlc_tensor_row(addend, image) : NULL,
+            .c = rlc_tensor_row(p->y, image),
+            .c_stride = c->filters,
+            .upcoming = {upcoming(x, false, image + 1, 0, 1), upcoming(addend, false, image + 1, 0, 1)},
+        });
 }
 
 /* ---- The backward pass ------------------------------------------------------------------------------------------- */
 
-/* How many rows of positions a backward product takes at a time. */
-static int32_t band_height(const convolution *c)
-{
-    return rlc_max(1, (int32_t)(BAND_FLOATS / ((int64_t)c->window.out_width * c->filters + window_row_step(c))));
-}
-
-/* Each tap's row gains the sum, over positions, of that tap's value times the position's gradient. */
-static void back_to_weight(const rlcore_tape *tape, const convolution *c, const float *image, const float *gradient,
-                           rlcore_tensor *weight)
+/* Backward products take a band of rows of positions at a time. */
+static int32_t band_count(const convolution *c)
 {
     const rlc_window *w = &c->window;
-    const float *canvas = paint(tape, c, image);
-    for (int32_t row = 0, band = band_height(c); row < w->out_height; row += band)
-        tape->kernels->image->multiply_patches(&(rlc_patch_product){
-            .rows = weight->rows,
+    const int32_t cached = (int32_t)(BAND_FLOATS / ((int64_t)w->out_width * c->filters + window_row_step(c)));
+    return rlc_max(1, w->out_height / rlc_max(cached, (BAND_POSITIONS + w->out_width - 1) / w->out_width));
+}
+
+static float *gradient_row(const rlcore_tensor *x, int32_t image)
+{
+    return x->gradient + (int64_t)image * x->stride;
+}
+
+/* Each of the part's taps gains the sum, over positions, of that tap's value times the position's gradient. */
+static void back_to_weight(const pass *p, int32_t part, int32_t image)
+{
+    const convolution *c = p->c;
+    const rlc_window *w = &c->window;
+    const rlcore_tensor *weight = p->inputs[WEIGHT];
+    const int32_t tap = share_start(weight->rows, part, c->parts), bands = band_count(c);
+    const float *canvas = paint(p, part, image);
+    for (int32_t band = 0; band < bands; band++) {
+        const int32_t row = share_start(w->out_height, band, bands);
+        p->kernels->image->multiply_patches(&(rlc_patch_product){
+            .rows = share_start(weight->rows, part + 1, c->parts) - tap,
             .columns = c->filters,
-            .runs = rlc_min(band, w->out_height - row),
+            .runs = share_start(w->out_height, band + 1, bands) - row,
             .depth = w->out_width,
             .a = canvas + row * window_row_step(c),
-            .a_rows = c->taps,
+            .a_rows = c->taps + tap,
             .a_spacing = 1,
             .a_run = window_row_step(c),
-            .a_depth = corner_spacing(c),
-            .b = gradient + (int64_t)row * w->out_width * c->filters,
+            .a_depth = window_step(c),
+            .b = gradient_row(p->y, image) + (int64_t)row * w->out_width * c->filters,
             .b_stride = c->filters,
-            .start = rlc_gradient_adds(weight) ? weight->gradient : NULL,
+            .start = p->adds[WEIGHT] || image || band ? gradient_row(weight, tap) : NULL,
             .start_stride = weight->stride,
-            .c = weight->gradient,
+            .c = gradient_row(weight, tap),
             .c_stride = weight->stride,
+            .upcoming = {upcoming(p->inputs[X], false, image + 1, band, bands),
+                         upcoming(p->wanted[X] ? NULL : p->y, true, image + 1, band, bands)},
         });
+    }
 }
 
-/* Each position adds its window's gradient to the canvas, a row of the window at a time. */
-static void back_to_canvas(const rlcore_tape *tape, const convolution *c, const float *gradient)
+/* Each position adds its window's gradient to a canvas, a row of the window at a time. */
+static void back_to_canvas(const pass *p, int32_t image, float *canvas)
 {
+    const convolution *c = p->c;
     const rlc_window *w = &c->window;
-    const int32_t positions = rlc_window_positions(w), band = band_height(c) * w->out_width;
-    const int32_t line = w->kernel * w->channels;
-    memset(c->gradient_canvas, 0, (size_t)c->canvas_bytes);
-    for (int32_t first = 0; first < positions; first += band)
-        for (int64_t i = 0; i < w->kernel; i++)
-            tape->kernels->image->multiply_patches(&(rlc_patch_product){
-                .rows = rlc_min(band, positions - first),
-                .columns = line,
-                .runs = 1,
-                .depth = c->filters,
-                .a = gradient,
-                .a_rows = c->outputs + first,
-                .a_spacing = c->filters,
-                .a_depth = 1,
-                .b = c->transposed_weight + i * line,
-                .b_stride = rlc_stride_for(rlc_window_taps(w)),
-                .c = c->gradient_canvas + i * c->pitch,
-                .c_rows = c->corners + first,
-            });
+    const int32_t positions = rlc_window_positions(w), line = w->kernel * w->channels, bands = band_count(c);
+    const int32_t shares = bands * w->kernel;
+    memset(canvas, 0, (size_t)c->canvas_floats * sizeof *canvas);
+    for (int32_t share = 0; share < shares; share++) {
+        const int32_t band = share / w->kernel, first = share_start(positions, band, bands);
+        const int64_t window_row = share % w->kernel;
+        p->kernels->image->multiply_patches(&(rlc_patch_product){
+            .rows = share_start(positions, band + 1, bands) - first,
+            .columns = line,
+            .runs = 1,
+            .depth = c->filters,
+            .a = gradient_row(p->y, image),
+            .a_rows = c->outputs + first,
+            .a_spacing = c->filters,
+            .a_depth = 1,
+            .b = c->transposed_weight + window_row * line,
+            .b_stride = rlc_stride_for(rlc_window_taps(w)),
+            .c = canvas + window_row * c->pitch,
+            .c_rows = c->corners + first,
+            .upcoming = {upcoming(p->y, true, image + 1, share, shares),
+                         upcoming(p->inputs[X], true, image, share, shares),
+                         upcoming(p->wanted[ADDEND] ? p->inputs[ADDEND] : NULL, true, image + 1, share, shares)},
+        });
+    }
 }
 
-static void back_to_image(const rlcore_tape *tape, const convolution *c, const float *image, float *out, bool add)
+static void back_to_image(const pass *p, int32_t part, int32_t image)
 {
+    const convolution *c = p->c;
+    const rlcore_tensor *x = p->inputs[X];
+    float *canvas = c->gradient_canvases + part * c->canvas_floats;
+    back_to_canvas(p, image, canvas);
     const int32_t line = c->window.width * c->window.channels;
-    const rlc_matrix lines = {c->gradient_canvas + origin_of(c), c->window.height, line, c->pitch};
+    const rlc_matrix lines = {canvas + origin_of(c), c->window.height, line, c->pitch};
     if (c->rectify_input)
-        tape->kernels->image->rectify_back(&lines, image, out, line, add);
+        p->kernels->image->rectify_back(&lines, rlc_tensor_row(x, image), gradient_row(x, image), line, p->adds[X]);
     else
-        tape->kernels->rows->copy(&lines, false, out, line, add);
+        p->kernels->rows->copy(&lines, false, gradient_row(x, image), line, p->adds[X]);
+}
+
+/* The parts share out the weight's taps and the images of x, so that none of them splits a sum. */
+static void backward_part(void *argument, int32_t part)
+{
+    const pass *p = argument;
+    const convolution *c = p->c;
+    const rlcore_tensor *y = p->y;
+    for (int32_t image = 0; image < y->rows; image++) {
+        const rlc_matrix whole = {gradient_row(y, image), 1, y->columns, y->stride};
+        const rlc_matrix by_position = {whole.values, rlc_window_positions(&c->window), c->filters, c->filters};
+        if (p->wanted[BIAS] && part == 0)
+            p->kernels->rows->sum_each_column(&by_position, p->inputs[BIAS]->gradient, p->adds[BIAS] || image);
+        if (p->wanted[WEIGHT]) back_to_weight(p, part, image);
+        if (image % c->parts != part) continue;
+        if (p->wanted[ADDEND])
+            p->kernels->rows->copy(&whole, false, gradient_row(p->inputs[ADDEND], image), y->stride, p->adds[ADDEND]);
+        if (p->wanted[X]) back_to_image(p, part, image);
+    }
 }
 
 static void convolve_backward(const rlcore_tape *tape, const rlc_node *node)
 {
-    const convolution *c = node->saved;
-    const rlcore_tensor *y = node->output;
-    rlcore_tensor *x = node->op.inputs[X], *weight = node->op.inputs[WEIGHT], *bias = node->op.inputs[BIAS];
-    rlcore_tensor *addend = node->op.inputs[ADDEND];
-    const bool adds_to_addend = node->wanted[ADDEND] && rlc_gradient_adds(addend);
-    const bool adds_to_x = node->wanted[X] && rlc_gradient_adds(x);
-    if (node->wanted[X])
-        tape->kernels->product->transpose(weight->rows, c->filters, weight->data, weight->stride, c->transposed_weight,
-                                          rlc_stride_for(weight->rows));
-
-    for (int32_t row = 0; row < y->rows; row++) {
-        const float *image = rlc_tensor_row(x, row), *gradient = y->gradient + (int64_t)row * y->stride;
-        if (node->wanted[ADDEND])
-            tape->kernels->rows->copy(&(rlc_matrix){gradient, 1, y->columns, y->stride}, false,
-                                      addend->gradient + (int64_t)row * y->stride, y->stride, adds_to_addend);
-        if (node->wanted[BIAS])
-            tape->kernels->rows->sum_each_column(
-                &(rlc_matrix){gradient, rlc_window_positions(&c->window), c->filters, c->filters}, bias->gradient,
-                rlc_gradient_adds(bias));
-        if (node->wanted[WEIGHT]) back_to_weight(tape, c, image, gradient, weight);
-        if (!node->wanted[X]) continue;
-        back_to_canvas(tape, c, gradient);
-        back_to_image(tape, c, image, x->gradient + (int64_t)row * x->stride, adds_to_x);
+    pass p = {.kernels = tape->kernels, .c = node->saved, .inputs = node->op.inputs, .y = node->output};
+    for (int32_t i = INPUTS - 1; i >= 0; i--) { /* the addend is written before x, which it can be */
+        p.wanted[i] = node->wanted[i];
+        p.adds[i] = p.wanted[i] && rlc_gradient_adds(p.inputs[i]);
     }
+    const rlcore_tensor *weight = p.inputs[WEIGHT];
+    if (p.wanted[X])
+        tape->kernels->product->transpose(weight->rows, weight->columns, weight->data, weight->stride,
+                                          p.c->transposed_weight, rlc_stride_for(weight->rows));
+    rlc_workers_run(rlc_tape_workers(tape), p.c->parts, backward_part, &p);
 }
 
 /* ---- The op ------------------------------------------------------------------------------------------------------ */
@@ -217,10 +296,8 @@ static void convolve_backward(const rlcore_tape *tape, const rlc_node *node)
 rlcore_tensor *rlc_op_convolve(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight, rlcore_tensor *bias,
                                rlcore_tensor *addend, const rlc_window *window, bool rectify_input)
 {
-    const rlc_op op = {.name = "convolve",
-                       .backward = convolve_backward,
-                       .count = addend ? 4 : 3,
-                       .inputs = {x, weight, bias, addend}};
+    rlc_op op = {.name = "convolve", .backward = convolve_backward, .inputs = {x, weight, bias, addend}};
+    op.count = addend ? INPUTS : INPUTS - 1;
     if (!rlc_op_accepts(tape, &op)) return NULL;
     convolution c = {.window = *window, .filters = weight->columns, .rectify_input = rectify_input};
     const int32_t outputs = rlc_window_positions(window) * c.filters;
@@ -229,13 +306,16 @@ rlcore_tensor *rlc_op_convolve(rlcore_tape *tape, rlcore_tensor *x, rlcore_tenso
         !rlc_op_check_shape(tape, op.name, "bias", bias, 1, c.filters) ||
         (addend && !rlc_op_check_shape(tape, op.name, "addend", addend, x->rows, outputs)))
         return NULL;
+    if (x == weight || x == bias || weight == bias)
+        return rlc_op_fail(tape, op.name, rlc_fail(RLCORE_ERROR_ARGUMENT, "x, weight and bias must be three different tensors"));
     take_scratch(tape, &op, &c);
     rlcore_tensor *y = rlc_op_output(tape, &op, x->rows, outputs, &c, sizeof c);
     if (!y || !y->data) return y;
 
     const rlc_float_mode host_mode = rlc_float_enter();
     prepare(&c);
-    for (int32_t row = 0; row < x->rows; row++) convolve_image(tape, &op, &c, row, rlc_tensor_row(y, row));
+    rlc_workers_run(rlc_tape_workers(tape), c.parts, forward_part,
+                    &(pass){.kernels = tape->kernels, .c = &c, .inputs = op.inputs, .y = y});
     rlc_float_leave(host_mode);
     return y;
 }
