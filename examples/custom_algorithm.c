@@ -2,20 +2,10 @@
  * targets also lose a share of the gap between the best action and the one taken, which makes the best stand out:
  *
  *     y = r + discount max_a Q'(s', a) - GAP_SHARE (max_a Q'(s, a) - Q'(s, action)) */
-#include <rlcore/rlcore.h>
-
-#include <stdio.h>
-#include <stdlib.h>
+#include "example.h"
 
 enum { INPUTS = 4, BATCH = 64, WARM_UP = 500, MOST_STEPS = 50000, GOAL = 200 };
 #define GAP_SHARE 0.5F
-
-static void check(rlcore_status status)
-{
-    if (status == RLCORE_OK) return;
-    (void)fprintf(stderr, "%s\n", rlcore_last_error());
-    exit(1);
-}
 
 static rlcore_tensor *best_value(rlcore_tape *t, rlcore_tensor *values)
 {

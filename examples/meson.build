@@ -1,5 +1,6 @@
 examples = [
   'crowd',
+  'custom_algorithm',
   'ddpg_bounds',
   'dqn_own_loop',
   'game_loop',

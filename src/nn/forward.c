@@ -20,13 +20,8 @@ static rlcore_tensor *run_torso(pass *p, const rlc_torso *torso, rlcore_tensor *
 {
     rlcore_tensor *previous_input = NULL;
     for (const rlc_stage *stage = torso->stages; stage < torso->stages + torso->count; stage++) {
-        rlcore_tensor *input = x;
-        if (stage->filters) {
-            rlcore_tensor *weight = p->next++, *bias = p->next++, *addend = stage->residual ? previous_input : NULL;
-            x = rlc_op_convolve(p->tape, x, weight, bias, addend, &stage->window, stage->rectify_input);
-        } else {
-            x = rlc_op_max_pool(p->tape, x, &stage->window);
-        }
+        rlcore_tensor *input = x, *weight = p->next++, *bias = p->next++;
+        x = rlc_op_convolve(p->tape, x, weight, bias, stage->residual ? previous_input : NULL, &stage->layer);
         previous_input = input;
     }
     /* PyTorch flattens channels first, and the next layer's weights are in its order. */

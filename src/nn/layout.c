@@ -71,11 +71,11 @@ static rlcore_status add_dense(rlcore_network *network, const char *layer, int32
 
 static rlcore_status add_convolution(rlcore_network *network, const char *layer, const rlc_stage *stage)
 {
-    const int32_t side = stage->window.kernel, channels = stage->window.channels;
-    const int32_t taps = rlc_window_taps(&stage->window);
+    const int32_t side = stage->layer.window.kernel, channels = stage->layer.window.channels;
+    const int32_t taps = rlc_window_taps(&stage->layer.window);
     const int64_t tap = rlc_stride_for(stage->filters), pixel = channels * tap;
     const rlc_array view = {RLC_F32, NULL, 4, {stage->filters, channels, side, side}, {1, tap, side * pixel, pixel}};
-    network->work += (int64_t)taps * stage->filters * rlc_window_positions(&stage->window);
+    network->work += (int64_t)taps * stage->filters * rlc_window_positions(&stage->layer.window);
     RLC_TRY(add(network, layer, "weight", taps, stage->filters, view, (rlc_start){RLC_ROLE_WEIGHT, taps, RELU_GAIN}));
     return add_bias(network, layer, stage->filters, taps);
 }
@@ -88,9 +88,8 @@ static rlcore_status add_torso(rlcore_network *network)
         return rlc_fail(RLCORE_ERROR_ARGUMENT,
                         "torso is \"%.80s\", so the input must be an image: channels, height, width", spec->body.torso);
     RLC_TRY(rlc_torso_fit(torso, spec->channels, spec->height, spec->width));
-    for (int32_t i = 0, number = 0; i < torso->count; i++)
-        if (torso->stages[i].filters)
-            RLC_TRY(add_convolution(network, numbered("torso", number++, "").text, &torso->stages[i]));
+    for (int32_t i = 0; i < torso->count; i++)
+        RLC_TRY(add_convolution(network, numbered("torso", i, "").text, &torso->stages[i]));
     return RLCORE_OK;
 }
 

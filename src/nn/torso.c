@@ -19,11 +19,10 @@ static void describe_deep(rlc_torso *torso)
     const rlc_window keeping = {.kernel = 3, .stride = 1, .same = true};
     const rlc_window halving = {.kernel = 3, .stride = 2, .same = true};
     for (int32_t i = 0; i < RLC_COUNT_OF(widths); i++) {
-        append(torso, (rlc_stage){.window = keeping, .filters = widths[i]});
-        append(torso, (rlc_stage){.window = halving});
+        append(torso, (rlc_stage){{keeping, .pool = halving}, .filters = widths[i]});
         for (int32_t block = 0; block < 2; block++) {
-            append(torso, (rlc_stage){keeping, widths[i], .rectify_input = true});
-            append(torso, (rlc_stage){keeping, widths[i], .rectify_input = true, .residual = true});
+            append(torso, (rlc_stage){{keeping, .rectify_input = true}, .filters = widths[i]});
+            append(torso, (rlc_stage){{keeping, .rectify_input = true}, widths[i], .residual = true});
         }
     }
 }
@@ -45,12 +44,13 @@ static bool take_number(const char **at, int32_t most, int32_t *value)
 static bool describe_own(const char *at, rlc_torso *torso)
 {
     while (torso->count < RLC_MAX_STAGES) {
-        rlc_stage stage = {.window.stride = 1, .rectify_input = torso->count > 0};
+        rlc_stage stage = {.layer = {.window.stride = 1, .rectify_input = torso->count > 0}};
+        rlc_window *window = &stage.layer.window;
         if (!take_number(&at, MAX_FILTERS, &stage.filters) || !take_letter(&at, 'x') ||
-            !take_number(&at, RLC_MAX_KERNEL, &stage.window.kernel) ||
-            (take_letter(&at, 's') && !take_number(&at, RLC_MAX_KERNEL, &stage.window.stride)))
+            !take_number(&at, RLC_MAX_KERNEL, &window->kernel) ||
+            (take_letter(&at, 's') && !take_number(&at, RLC_MAX_KERNEL, &window->stride)))
             return false;
-        stage.window.same = take_letter(&at, 'p');
+        window->same = take_letter(&at, 'p');
         append(torso, stage);
         if (*at++ != ',') return at[-1] == '\0';
     }
@@ -72,15 +72,26 @@ rlcore_status rlc_torso_parse(const char *text, rlc_torso *torso)
     return RLCORE_OK;
 }
 
-/* The side of the smallest image that leaves the last stage one pixel, or a bound past any real image. */
+/* The side of the smallest image that leaves the last stage one pixel, or a bound past any real image. Only
+ * the deep torso pools, and it takes any size. */
 static int64_t least_side(const rlc_torso *torso)
 {
     int64_t side = 1;
     for (int32_t i = torso->count - 1; i >= 0 && side < INT32_MAX; i--) {
-        const rlc_window *window = &torso->stages[i].window;
+        const rlc_window *window = &torso->stages[i].layer.window;
         side = (side - 1) * window->stride + (window->same ? 1 : window->kernel);
     }
     return side;
+}
+
+/* Fits a window to an image of `height` by `width`, and replaces those with its output's. */
+static rlcore_status fit_window(rlc_window *window, int32_t channels, int32_t out_channels, int32_t *height,
+                                int32_t *width)
+{
+    window->channels = channels, window->height = *height, window->width = *width;
+    RLC_TRY(rlc_window_fit(window, out_channels));
+    *height = window->out_height, *width = window->out_width;
+    return RLCORE_OK;
 }
 
 rlcore_status rlc_torso_fit(rlc_torso *torso, int32_t channels, int32_t height, int32_t width)
@@ -92,11 +103,9 @@ rlcore_status rlc_torso_fit(rlc_torso *torso, int32_t channels, int32_t height, 
                         "is channels, height, width)",
                         height, width, least, least);
     for (rlc_stage *stage = torso->stages; stage < torso->stages + torso->count; stage++) {
-        rlc_window *window = &stage->window;
-        window->channels = channels, window->height = height, window->width = width;
-        if (stage->filters) channels = stage->filters;
-        RLC_TRY(rlc_window_fit(window, channels));
-        height = window->out_height, width = window->out_width;
+        RLC_TRY(fit_window(&stage->layer.window, channels, stage->filters, &height, &width));
+        channels = stage->filters;
+        if (stage->layer.pool.kernel) RLC_TRY(fit_window(&stage->layer.pool, channels, channels, &height, &width));
     }
     torso->channels = channels;
     torso->outputs = channels * height * width;
@@ -105,8 +114,8 @@ rlcore_status rlc_torso_fit(rlc_torso *torso, int32_t channels, int32_t height, 
 
 static bool same_stage(const rlc_stage *a, const rlc_stage *b)
 {
-    const rlc_window *v = &a->window, *w = &b->window;
-    return a->filters == b->filters && a->rectify_input == b->rectify_input && a->residual == b->residual &&
+    const rlc_window *v = &a->layer.window, *w = &b->layer.window;
+    return a->filters == b->filters && a->layer.pool.kernel == b->layer.pool.kernel && a->residual == b->residual &&
            v->channels == w->channels && v->height == w->height && v->width == w->width && v->kernel == w->kernel &&
            v->stride == w->stride && v->same == w->same;
 }

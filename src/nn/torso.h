@@ -6,11 +6,9 @@
 
 #define RLC_MAX_STAGES 32
 
-/* A convolution or, with no filters, a max-pool. */
 typedef struct rlc_stage {
-    rlc_window window;
+    rlc_convolution layer;
     int32_t filters;
-    bool rectify_input;
     bool residual; /* whether it adds the input of the stage before it */
 } rlc_stage;
 

@@ -7,3 +7,4 @@ unit_tests += {
   'torsos': files('test_torsos.c') + nn_fixtures,
 }
 reference_tests += {'layers_reference': files('test_layers_reference.c') + nn_fixtures}
+thread_tests += {'torso_threads': files('test_threads.c') + nn_fixtures}

@@ -59,8 +59,10 @@ static rlcore_tensor *record(rlcore_tape *tape, void *user)
 {
     const trial *t = user;
     rlcore_tensor *const *x = t->tensors;
-    if (!t->filters) return rlc_op_max_pool(tape, x[X], &t->window);
-    return rlc_op_convolve(tape, x[X], x[WEIGHT], x[BIAS], x[ADDEND], &t->window, t->rectify);
+    const rlc_window *w = &t->window;
+    if (!t->filters) return rlcore_op_max_pool(tape, x[X], w->height, w->width, w->kernel, w->stride, w->same);
+    return rlc_op_convolve(tape, x[X], x[WEIGHT], x[BIAS], x[ADDEND],
+                           &(rlc_convolution){*w, .rectify_input = t->rectify});
 }
 
 static double expected(const trial *t, int32_t image, int32_t column)
@@ -144,6 +146,7 @@ static void bad_input_is_refused(void **state)
     assert_op_refused(tape, rlcore_op_convolve(tape, x, w, b, 5, 4, 3, 1, 0), "x has 24 columns");
     assert_op_refused(tape, rlcore_op_convolve(tape, x, w, b, 3, 4, 2, 1, 0), "weight is [18, 5], but must be [8, 5]");
     assert_op_refused(tape, rlcore_op_convolve(tape, x, w, x, 3, 4, 3, 1, 0), "bias is [1, 24]");
+    assert_op_refused(tape, rlcore_op_convolve(tape, b, b, b, 1, 5, 1, 1, 0), "three different tensors");
     assert_op_refused(tape, rlcore_op_convolve(tape, x, NULL, b, 3, 4, 3, 1, 0), "NULL");
     assert_op_refused(tape, rlcore_op_convolve(tape, x, w, b, 3, 4, 3, 0, 0), "stride is 0");
     assert_op_refused(tape, rlcore_op_convolve(tape, x, w, b, 3, 4, 3, 1, 2), "padding is 2");

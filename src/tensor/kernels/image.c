@@ -6,6 +6,30 @@
 
 enum { MOST_ROWS = 12 };
 
+/* Walks through the upcoming memory, a little with each step of a tile: a burst of fetches would stall the CPU. It can
+ * run past an array's end, so addresses are kept as numbers. */
+typedef struct fetcher {
+    uintptr_t at, end;
+    int32_t next; /* index of the upcoming array after this one */
+    float pace;   /* bytes for each FMA */
+} fetcher;
+
+static fetcher start_fetching(const rlc_patch_product *p, int32_t vectors)
+{
+    float bytes = 0;
+    for (int32_t i = 0; i < RLC_MAX_UPCOMING; i++) bytes += (float)p->upcoming[i].count * sizeof(float);
+    return (fetcher){.pace = bytes / ((float)p->rows * (float)vectors * (float)p->runs * (float)p->depth)};
+}
+
+static void keep_fetching(const rlc_patch_product *p, fetcher *ahead)
+{
+    for (; ahead->at >= ahead->end && ahead->next < RLC_MAX_UPCOMING; ahead->next++) {
+        ahead->at = (uintptr_t)p->upcoming[ahead->next].values;
+        ahead->end = ahead->at + (size_t)p->upcoming[ahead->next].count * sizeof(float);
+    }
+    if (ahead->at >= ahead->end) *ahead = (fetcher){.at = (uintptr_t)p->b, .next = RLC_MAX_UPCOMING}; /* idles there */
+}
+
 RLC_INLINE void add_rows(vec *sums, int64_t rows, int64_t vectors, const float *addend, int64_t stride)
 {
     RLC_UNROLL
@@ -17,22 +41,27 @@ RLC_INLINE void add_rows(vec *sums, int64_t rows, int64_t vectors, const float *
 }
 
 RLC_INLINE void accumulate(vec *sums, const rlc_patch_product *p, int64_t row, int64_t column, int64_t rows,
-                           int64_t vectors, int64_t spacing)
+                           int64_t vectors, int64_t spacing, fetcher *ahead)
 {
     int64_t offsets[MOST_ROWS];
     RLC_UNROLL
     for (int64_t i = 0; i < rows; i++) offsets[i] = spacing ? i * spacing : p->a_rows[row + i] - p->a_rows[row];
     const float *b = p->b + column;
+    const uintptr_t pace =
+        ahead->end ? 1 + (uintptr_t)rlc_clamp(ahead->pace * (float)(rows * vectors), 0, sizeof(vec) - 1) : 0;
+    uintptr_t fetched = ahead->at;
     for (int64_t run = 0; run < p->runs; run++) {
         const float *first = p->a + p->a_rows[row] + run * p->a_run, *end = b + p->depth * p->b_stride;
         /* A step at a time, or compilers give each row a register even where the offsets are constants. */
-        for (; b != end; first += p->a_depth, b += p->b_stride) {
+        for (; b != end; first += p->a_depth, b += p->b_stride, fetched += pace) {
+            __builtin_prefetch((const void *)fetched, 0, 2);
             const float *a[MOST_ROWS];
             RLC_UNROLL
             for (int64_t i = 0; i < rows; i++) a[i] = first + offsets[i];
             tile_accumulate(sums, rows, vectors, a, 0, b, 0, 1);
         }
     }
+    ahead->at = fetched;
 }
 
 /* `columns` are left of C's rows. */
@@ -55,11 +84,11 @@ RLC_INLINE void finish(vec *sums, const rlc_patch_product *p, int64_t row, int64
 }
 
 RLC_INLINE void run_tile(const rlc_patch_product *p, int64_t row, int64_t column, int64_t rows, int64_t vectors,
-                         int64_t spacing)
+                         int64_t spacing, fetcher *ahead)
 {
     vec sums[TILE_SUMS];
     tile_start(sums, rows, vectors, p->start ? p->start + row * p->start_stride + column : NULL, p->start_stride);
-    accumulate(sums, p, row, column, rows, vectors, spacing);
+    accumulate(sums, p, row, column, rows, vectors, spacing, ahead);
     if (p->columns - column >= vectors * RLC_LANES)
         finish(sums, p, row, column, rows, vectors, vectors * RLC_LANES);
     else
@@ -69,31 +98,33 @@ RLC_INLINE void run_tile(const rlc_patch_product *p, int64_t row, int64_t column
 /* Computes a tile if it fits at `row`, and returns the next row to do. With a `spacing`, a tile fits only where A's
  * rows are that far apart: one register then addresses them all, and each FMA can load its own factor. */
 RLC_INLINE int64_t try_tile(const rlc_patch_product *p, int64_t row, int64_t column, int64_t rows, int64_t vectors,
-                             int64_t spacing)
+                            int64_t spacing, fetcher *ahead)
 {
     if (row + rows > p->rows || (spacing && p->a_rows[row + rows - 1] - p->a_rows[row] != (rows - 1) * spacing))
         return row;
-    run_tile(p, row, column, rows, vectors, spacing);
+    run_tile(p, row, column, rows, vectors, spacing, ahead);
     return row + rows;
 }
 
 /* Vectors, rows and spacing, from the most to the least efficient. Taps are 1 apart, and positions by the channels. */
 #if TILE_VECTORS == 4
-#define EACH_TILE(X)                                                                                           \
-    X(1, 12, 1)                                                                                                \
-    X(1, 12, 4) X(1, 12, 16) X(1, 8, 0) X(1, 3, 0) X(1, 1, 0) X(2, 12, 1) X(2, 8, 1) X(2, 12, 16) X(2, 12, 32) \
-        X(2, 8, 0) X(2, 3, 0) X(2, 1, 0) X(3, 8, 16) X(3, 8, 32) X(3, 8, 0) X(3, 3, 0) X(3, 1, 0) X(4, 6, 1)   \
-            X(4, 6, 0) X(4, 3, 0) X(4, 1, 0)
+#define EACH_TILE(X)                                                                                                   \
+    X(1, 12, 1)                                                                                                        \
+    X(1, 12, 4)                                                                                                        \
+    X(1, 12, 16)                                                                                                       \
+    X(1, 8, 0) X(1, 3, 0) X(1, 1, 0) X(2, 12, 1) X(2, 8, 1) X(2, 12, 16) X(2, 12, 32) X(2, 8, 0) X(2, 3, 0) X(2, 1, 0) \
+        X(3, 8, 16) X(3, 8, 32) X(3, 8, 0) X(3, 3, 0) X(3, 1, 0) X(4, 6, 1) X(4, 6, 0) X(4, 3, 0) X(4, 1, 0)
 #elif TILE_ROWS == 6
 #define EACH_TILE(X) X(1, 6, 1) X(1, 6, 0) X(1, 3, 0) X(1, 1, 0)
 #else
 #define EACH_TILE(X) X(1, 3, 0) X(1, 1, 0)
 #endif
 
-#define DEFINE_TILE(vectors, rows, spacing)                                                                      \
-    static int64_t tile_##rows##x##vectors##_##spacing(const rlc_patch_product *p, int64_t row, int64_t column) \
-    {                                                                                                            \
-        return try_tile(p, row, column, rows, vectors, spacing);                                                \
+#define DEFINE_TILE(vectors, rows, spacing)                                                                     \
+    static int64_t tile_##rows##x##vectors##_##spacing(const rlc_patch_product *p, int64_t row, int64_t column, \
+                                                       fetcher *ahead)                                          \
+    {                                                                                                           \
+        return try_tile(p, row, column, rows, vectors, spacing, ahead);                                         \
     }
 #define LIST_TILE(vectors, rows, spacing) {vectors, spacing, tile_##rows##x##vectors##_##spacing},
 
@@ -101,39 +132,30 @@ EACH_TILE(DEFINE_TILE)
 
 static const struct tile {
     int32_t vectors, spacing;
-    int64_t (*run)(const rlc_patch_product *p, int64_t row, int64_t column);
+    int64_t (*run)(const rlc_patch_product *p, int64_t row, int64_t column, fetcher *ahead);
 } tiles[] = {EACH_TILE(LIST_TILE)};
 
-/* Fetches the share of the upcoming memory that goes with these rows. */
-static void fetch_upcoming(const rlc_patch_product *p, const int64_t *lines_per_row, int64_t row, int64_t end)
-{
-    for (int32_t i = 0; i < RLC_MAX_UPCOMING; i++)
-        for (int64_t line = row * lines_per_row[i] >> 16; line < end * lines_per_row[i] >> 16; line++)
-            __builtin_prefetch(p->upcoming[i].values + line * RLC_LANES, 0, 2);
-}
-
-static void run_strip(const rlc_patch_product *p, int32_t column, int32_t vectors)
+static void run_strip(const rlc_patch_product *p, int32_t column, int32_t vectors, fetcher *ahead)
 {
     const struct tile *usable[RLC_COUNT_OF(tiles)];
     int32_t count = 0;
     for (const struct tile *tile = tiles; tile < tiles + RLC_COUNT_OF(tiles); tile++)
         if (tile->vectors == vectors && (!tile->spacing || tile->spacing == p->a_spacing)) usable[count++] = tile;
-    int64_t lines_per_row[RLC_MAX_UPCOMING] = {0}; /* with 16 bits of fraction */
-    for (int32_t i = 0; i < RLC_MAX_UPCOMING; i++)
-        if (p->upcoming[i].count && !column) lines_per_row[i] = ((int64_t)p->upcoming[i].count << 16) / RLC_LANES / p->rows;
     for (int64_t row = 0, next = 0; row < p->rows; row = next) {
-        for (int32_t i = 0; i < count && next == row; i++) next = usable[i]->run(p, row, column);
-        fetch_upcoming(p, lines_per_row, row, next);
+        keep_fetching(p, ahead);
+        for (int32_t i = 0; i < count && next == row; i++) next = usable[i]->run(p, row, column, ahead);
     }
 }
 
 /* Strips go from right to left, so that overlapping rows add in the same order whatever a strip's width. */
 static void multiply_patches(const rlc_patch_product *p)
 {
-    for (int32_t left = (p->columns + RLC_LANES - 1) / RLC_LANES; left > 0;) {
+    int32_t left = (p->columns + RLC_LANES - 1) / RLC_LANES;
+    fetcher ahead = start_fetching(p, left);
+    while (left > 0) {
         const int32_t vectors = left / ((left + TILE_VECTORS - 1) / TILE_VECTORS); /* even shares */
         left -= vectors;
-        run_strip(p, left * RLC_LANES, vectors);
+        run_strip(p, left * RLC_LANES, vectors, &ahead);
     }
 }
 

@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct convolution {
-    rlc_window window;
+    rlc_window window, pool;
     int32_t filters;
     bool rectify_input;
     int32_t parts; /* of the work, for threads; each has its own canvases */
@@ -24,6 +24,9 @@ typedef struct convolution {
     int64_t canvas_floats;
     float *canvases;
     int32_t *corners; /* where each position's window starts on a canvas */
+    /* With a pool. */
+    float *unpooled; /* for each part, one image's result or its gradient */
+    float *winners;  /* for each image; NULL if nothing needs a gradient */
     /* For the weight's gradient. */
     int32_t *taps; /* where each value of a window is, from its start */
     /* For the gradient of x. */
@@ -57,6 +60,11 @@ static int32_t count_parts(const rlcore_tape *tape, const rlcore_tensor *x, cons
     return rlc_min(rlc_window_taps(w), rlc_workers_parts(rlc_tape_workers(tape), work, LEAST_SHARE));
 }
 
+static int64_t unpooled_floats(const convolution *c)
+{
+    return rlc_round_up(rlc_window_inputs(&c->pool), RLC_LANES) + RLC_LANES;
+}
+
 static void take_scratch(rlcore_tape *tape, const rlc_op *op, convolution *c)
 {
     const rlc_window *w = &c->window;
@@ -68,6 +76,10 @@ static void take_scratch(rlcore_tape *tape, const rlc_op *op, convolution *c)
     c->canvas_floats = rlc_round_up((int64_t)rows * c->pitch, RLC_LANES) + RLC_LANES;
     if (w->same || c->rectify_input) c->canvases = take_words(tape, c->parts * c->canvas_floats);
     c->corners = take_words(tape, positions);
+    if (c->pool.kernel) c->unpooled = take_words(tape, c->parts * unpooled_floats(c));
+    if (c->pool.kernel &&
+        (op->inputs[X]->needs_gradient || op->inputs[WEIGHT]->needs_gradient || op->inputs[BIAS]->needs_gradient))
+        c->winners = take_words(tape, (int64_t)op->inputs[X]->rows * rlc_window_positions(&c->pool) * c->filters);
     if (op->inputs[WEIGHT]->needs_gradient) c->taps = take_words(tape, taps);
     if (!op->inputs[X]->needs_gradient) return;
     c->gradient_canvases = take_words(tape, c->parts * c->canvas_floats);
@@ -140,30 +152,44 @@ static rlc_upcoming upcoming(const rlcore_tensor *x, bool gradient, int32_t imag
 
 /* ---- The forward pass -------------------------------------------------------------------------------------------- */
 
+static void convolve_image(const pass *p, int32_t part, int32_t image, float *out)
+{
+    const convolution *c = p->c;
+    const rlcore_tensor *x = p->inputs[X], *weight = p->inputs[WEIGHT], *addend = p->inputs[ADDEND];
+
+    p->kernels->image->multiply_patches(&(rlc_patch_product){
+        .rows = rlc_window_positions(&c->window),
+        .columns = c->filters,
+        .runs = c->window.kernel,
+        .depth = c->window.kernel * c->window.channels,
+        .a = paint(p, part, image),
+        .a_rows = c->corners,
+        .a_spacing = window_step(c),
+        .a_run = c->pitch,
+        .a_depth = 1,
+        .b = weight->data,
+        .b_stride = weight->stride,
+        .start = p->inputs[BIAS]->data,
+        .addend = addend ? rlc_tensor_row(addend, image) : NULL,
+        .c = out,
+        .c_stride = c->filters,
+        .upcoming = {upcoming(x, false, image + 1, 0, 1), upcoming(addend, false, image + 1, 0, 1)},
+    });
+}
+
 static void forward_part(void *argument, int32_t part)
 {
     const pass *p = argument;
     const convolution *c = p->c;
-    const rlcore_tensor *x = p->inputs[X], *weight = p->inputs[WEIGHT], *addend = p->inputs[ADDEND];
-    for (int32_t image = share_start(x->rows, part, c->parts); image < share_start(x->rows, part + 1, c->parts); image++)
-        p->kernels->image->multiply_patches(&(rlc_patch_product){
-            .rows = rlc_window_positions(&c->window),
-            .columns = c->filters,
-            .runs = c->window.kernel,
-            .depth = c->window.kernel * c->window.channels,
-            .a = paint(p, part, image),
-            .a_rows = c->corners,
-            .a_spacing = window_step(c),
-            .a_run = c->pitch,
-            .a_depth = 1,
-            .b = weight->data,
-            .b_stride = weight->stride,
-            .start = p->inputs[BIAS]->data,
-            .addend = addend ? rlc_tensor_row(addend, image) : NULL,
-            .c = rlc_tensor_row(p->y, image),
-            .c_stride = c->filters,
-            .upcoming = {upcoming(x, false, image + 1, 0, 1), upcoming(addend, false, image + 1, 0, 1)},
-        });
+    const rlcore_tensor *y = p->y;
+    for (int32_t image = share_start(y->rows, part, c->parts); image < share_start(y->rows, part + 1, c->parts);
+         image++) {
+        float *result = c->unpooled ? c->unpooled + part * unpooled_floats(c) : rlc_tensor_row(y, image);
+        convolve_image(p, part, image, result);
+        if (c->unpooled)
+            p->kernels->image->max_pool(&c->pool, result, rlc_tensor_row(y, image),
+                                        c->winners ? c->winners + (int64_t)image * y->columns : NULL);
+    }
 }
 
 /* ---- The backward pass ------------------------------------------------------------------------------------------- */
@@ -182,7 +208,7 @@ static float *gradient_row(const rlcore_tensor *x, int32_t image)
 }
 
 /* Each of the part's taps gains the sum, over positions, of that tap's value times the position's gradient. */
-static void back_to_weight(const pass *p, int32_t part, int32_t image)
+static void back_to_weight(const pass *p, int32_t part, int32_t image, const float *gradient)
 {
     const convolution *c = p->c;
     const rlc_window *w = &c->window;
@@ -201,7 +227,7 @@ static void back_to_weight(const pass *p, int32_t part, int32_t image)
             .a_spacing = 1,
             .a_run = window_row_step(c),
             .a_depth = window_step(c),
-            .b = gradient_row(p->y, image) + (int64_t)row * w->out_width * c->filters,
+            .b = gradient + (int64_t)row * w->out_width * c->filters,
             .b_stride = c->filters,
             .start = p->adds[WEIGHT] || image || band ? gradient_row(weight, tap) : NULL,
             .start_stride = weight->stride,
@@ -214,7 +240,7 @@ static void back_to_weight(const pass *p, int32_t part, int32_t image)
 }
 
 /* Each position adds its window's gradient to a canvas, a row of the window at a time. */
-static void back_to_canvas(const pass *p, int32_t image, float *canvas)
+static void back_to_canvas(const pass *p, int32_t image, const float *gradient, float *canvas)
 {
     const convolution *c = p->c;
     const rlc_window *w = &c->window;
@@ -229,7 +255,7 @@ static void back_to_canvas(const pass *p, int32_t image, float *canvas)
             .columns = line,
             .runs = 1,
             .depth = c->filters,
-            .a = gradient_row(p->y, image),
+            .a = gradient,
             .a_rows = c->outputs + first,
             .a_spacing = c->filters,
             .a_depth = 1,
@@ -244,18 +270,29 @@ static void back_to_canvas(const pass *p, int32_t image, float *canvas)
     }
 }
 
-static void back_to_image(const pass *p, int32_t part, int32_t image)
+static void back_to_image(const pass *p, int32_t part, int32_t image, const float *gradient)
 {
     const convolution *c = p->c;
     const rlcore_tensor *x = p->inputs[X];
     float *canvas = c->gradient_canvases + part * c->canvas_floats;
-    back_to_canvas(p, image, canvas);
+    back_to_canvas(p, image, gradient, canvas);
     const int32_t line = c->window.width * c->window.channels;
     const rlc_matrix lines = {canvas + origin_of(c), c->window.height, line, c->pitch};
     if (c->rectify_input)
         p->kernels->image->rectify_back(&lines, rlc_tensor_row(x, image), gradient_row(x, image), line, p->adds[X]);
     else
         p->kernels->rows->copy(&lines, false, gradient_row(x, image), line, p->adds[X]);
+}
+
+/* The gradient of one image's result, before any pool. */
+static const float *result_gradient(const pass *p, int32_t part, int32_t image)
+{
+    const convolution *c = p->c;
+    if (!c->unpooled) return gradient_row(p->y, image);
+    float *gradient = memset(c->unpooled + part * unpooled_floats(c), 0, (size_t)unpooled_floats(c) * sizeof(float));
+    p->kernels->image->max_pool_back(&c->pool, gradient_row(p->y, image), c->winners + (int64_t)image * p->y->columns,
+                                     gradient);
+    return gradient;
 }
 
 /* The parts share out the weight's taps and the images of x, so that none of them splits a sum. */
@@ -265,15 +302,16 @@ static void backward_part(void *argument, int32_t part)
     const convolution *c = p->c;
     const rlcore_tensor *y = p->y;
     for (int32_t image = 0; image < y->rows; image++) {
-        const rlc_matrix whole = {gradient_row(y, image), 1, y->columns, y->stride};
-        const rlc_matrix by_position = {whole.values, rlc_window_positions(&c->window), c->filters, c->filters};
+        const float *gradient = result_gradient(p, part, image);
+        const rlc_matrix whole = {gradient, 1, y->columns, y->stride};
+        const rlc_matrix by_position = {gradient, rlc_window_positions(&c->window), c->filters, c->filters};
         if (p->wanted[BIAS] && part == 0)
             p->kernels->rows->sum_each_column(&by_position, p->inputs[BIAS]->gradient, p->adds[BIAS] || image);
-        if (p->wanted[WEIGHT]) back_to_weight(p, part, image);
+        if (p->wanted[WEIGHT]) back_to_weight(p, part, image, gradient);
         if (image % c->parts != part) continue;
         if (p->wanted[ADDEND])
             p->kernels->rows->copy(&whole, false, gradient_row(p->inputs[ADDEND], image), y->stride, p->adds[ADDEND]);
-        if (p->wanted[X]) back_to_image(p, part, image);
+        if (p->wanted[X]) back_to_image(p, part, image, gradient);
     }
 }
 
@@ -294,20 +332,22 @@ static void convolve_backward(const rlcore_tape *tape, const rlc_node *node)
 /* ---- The op ------------------------------------------------------------------------------------------------------ */
 
 rlcore_tensor *rlc_op_convolve(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight, rlcore_tensor *bias,
-                               rlcore_tensor *addend, const rlc_window *window, bool rectify_input)
+                               rlcore_tensor *addend, const rlc_convolution *layer)
 {
     rlc_op op = {.name = "convolve", .backward = convolve_backward, .inputs = {x, weight, bias, addend}};
     op.count = addend ? INPUTS : INPUTS - 1;
     if (!rlc_op_accepts(tape, &op)) return NULL;
-    convolution c = {.window = *window, .filters = weight->columns, .rectify_input = rectify_input};
-    const int32_t outputs = rlc_window_positions(window) * c.filters;
+    const rlc_window *window = &layer->window;
+    convolution c = {*window, layer->pool, weight->columns, .rectify_input = layer->rectify_input};
+    const int32_t outputs = rlc_window_positions(rlc_last_window(layer)) * c.filters;
     if (!rlc_op_check_shape(tape, op.name, "x", x, x->rows, rlc_window_inputs(window)) ||
         !rlc_op_check_shape(tape, op.name, "weight", weight, rlc_window_taps(window), c.filters) ||
         !rlc_op_check_shape(tape, op.name, "bias", bias, 1, c.filters) ||
         (addend && !rlc_op_check_shape(tape, op.name, "addend", addend, x->rows, outputs)))
         return NULL;
     if (x == weight || x == bias || weight == bias)
-        return rlc_op_fail(tape, op.name, rlc_fail(RLCORE_ERROR_ARGUMENT, "x, weight and bias must be three different tensors"));
+        return rlc_op_fail(tape, op.name,
+                           rlc_fail(RLCORE_ERROR_ARGUMENT, "x, weight and bias must be three different tensors"));
     take_scratch(tape, &op, &c);
     rlcore_tensor *y = rlc_op_output(tape, &op, x->rows, outputs, &c, sizeof c);
     if (!y || !y->data) return y;
@@ -325,7 +365,7 @@ rlcore_tensor *rlcore_op_convolve(rlcore_tape *tape, rlcore_tensor *x, rlcore_te
 {
     const rlc_op op = {.name = "convolve", .count = 3, .inputs = {x, weight, bias}};
     if (!rlc_op_accepts(tape, &op)) return NULL;
-    rlc_window window = {.height = height, .width = width, .kernel = kernel, .stride = stride};
-    const rlcore_status status = rlc_window_over(x, padding, weight->columns, &window);
-    return status ? rlc_op_fail(tape, op.name, status) : rlc_op_convolve(tape, x, weight, bias, NULL, &window, false);
+    rlc_convolution layer = {.window = {.height = height, .width = width, .kernel = kernel, .stride = stride}};
+    const rlcore_status status = rlc_window_over(x, padding, weight->columns, &layer.window);
+    return status ? rlc_op_fail(tape, op.name, status) : rlc_op_convolve(tape, x, weight, bias, NULL, &layer);
 }

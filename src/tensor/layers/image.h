@@ -34,9 +34,21 @@ static inline int32_t rlc_window_inputs(const rlc_window *window)
     return window->height * window->width * window->channels;
 }
 
-/* As the public ops, with a fitted window. The convolution can take x through a ReLU first, and add `addend` last. */
+/* A convolution and what is done along with it, which saves passes over memory. Its windows are fitted. */
+typedef struct rlc_convolution {
+    rlc_window window;
+    rlc_window pool; /* a max-pool of the result, or none if its kernel is 0 */
+    bool rectify_input;
+} rlc_convolution;
+
+/* The window that gives the op's output. */
+static inline const rlc_window *rlc_last_window(const rlc_convolution *layer)
+{
+    return layer->pool.kernel ? &layer->pool : &layer->window;
+}
+
+/* `addend` is NULL, or is added to the result of a convolution without a pool. */
 rlcore_tensor *rlc_op_convolve(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight, rlcore_tensor *bias,
-                               rlcore_tensor *addend, const rlc_window *window, bool rectify_input);
-rlcore_tensor *rlc_op_max_pool(rlcore_tape *tape, rlcore_tensor *x, const rlc_window *window);
+                               rlcore_tensor *addend, const rlc_convolution *layer);
 
 #endif
