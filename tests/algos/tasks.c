@@ -50,7 +50,8 @@ static void show_room(const episode *state, float *row)
 
 static uint8_t step_time_limit(episode *state, const float *action, float *reward)
 {
-    const bool walks = !in_the_room(state) && push(state, action) > 0;
+    /* An amount is the chance of walking, so that its value has a slope for an actor to climb. */
+    const bool walks = !in_the_room(state) && push(state, action) > (state->evaluating ? 0 : state->position);
     *reward = state->evaluating ? (float)walks : in_the_room(state) ? 0.75F : walks ? 0 : 0.25F;
     return walks ? RLCORE_END_TRUNCATED : RLCORE_END_TERMINATED;
 }
