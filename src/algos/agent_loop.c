@@ -36,7 +36,7 @@ static rlcore_status act(rlcore_agent *agent, int32_t count, const int32_t *slot
     rlc_decider *decider = &agent->decider;
     const rlc_spaces *spaces = &decider->encoder->spaces;
     RLC_TRY(check_act(agent, count, slots, observations));
-    if (agent->actor) rlc_actor_refresh(agent->actor);
+    if (!agent->learner) rlc_actor_refresh(agent->actor);
     const rlc_exploration exploration =
         agent->learner ? rlc_learner_exploration(agent->learner) : agent->actor->snapshot->exploration;
     if (!rlc_head_is_blind(decider->head, &exploration))

@@ -1,5 +1,7 @@
 #include "algos/on_policy.h"
 
+#include <assert.h>
+
 static bool is_recurrent(const rlc_learner *learner)
 {
     return learner->settings->behaviour.body.lstm_size > 0;
@@ -14,6 +16,7 @@ static int64_t rows_needed(const rlc_learner *learner, const rlc_round_plan *pla
         const int64_t longest = learner->settings->max_episode_steps + 1;
         return (plan->episodes + 1) * longest + lanes * (longest < 1024 ? longest : 1024);
     }
+    assert(plan->longest > 0);
     const int64_t open_steps = plan->cuts_open_segments ? 2 : plan->longest;
     return 3 * (int64_t)plan->steps + 2 * stack * plan->steps / plan->longest + 2 * lanes * (open_steps + stack);
 }

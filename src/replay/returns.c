@@ -115,8 +115,8 @@ rlcore_status rlcore_n_step_targets(int32_t count, const float *rewards, const u
     RLC_TRY(rlc_check_integer("n_step", n_step, 1, RLC_MAX_N_STEP));
     RLC_REQUIRE(targets);
     const rlc_float_mode host_mode = rlc_float_enter();
+    float window[RLC_MAX_N_STEP] = {0};
     for (int32_t t = 0; t < count; t++) {
-        float window[RLC_MAX_N_STEP];
         rlc_discounted_returns(&(rlc_steps){rlc_min(n_step, count - t), rewards + t, ends + t, NULL, next_values + t},
                                gamma, window);
         targets[t] = window[0];

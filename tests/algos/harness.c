@@ -5,32 +5,27 @@
 #include <stdio.h>
 #include <string.h>
 
-__attribute__((format(printf, 3, 0))) static rlcore_config *configure(rlcore_context *context, const char *algorithm,
-                                                                      const char *settings, va_list arguments)
+rlcore_config *make_config(rlcore_context *context, const char *algorithm, const char *settings, ...)
 {
     char pairs[2048];
+    va_list arguments;
+    va_start(arguments, settings);
     (void)vsnprintf(pairs, sizeof pairs, settings, arguments);
+    va_end(arguments);
     rlcore_config *config;
     assert_ok(rlcore_config_create(context, algorithm, &config));
     assert_ok(rlcore_config_set_many(config, pairs));
     return config;
 }
 
-rlcore_config *make_config(rlcore_context *context, const char *algorithm, const char *settings, ...)
-{
-    va_list arguments;
-    va_start(arguments, settings);
-    rlcore_config *config = configure(context, algorithm, settings, arguments);
-    va_end(arguments);
-    return config;
-}
-
 rlcore_agent *make_agent(rlcore_context *context, const char *algorithm, const char *settings, ...)
 {
+    char pairs[2048];
     va_list arguments;
     va_start(arguments, settings);
-    rlcore_config *config = configure(context, algorithm, settings, arguments);
+    (void)vsnprintf(pairs, sizeof pairs, settings, arguments);
     va_end(arguments);
+    rlcore_config *config = make_config(context, algorithm, "%s", pairs);
     rlcore_agent *agent = create_agent(context, config);
     rlcore_config_destroy(config);
     return agent;

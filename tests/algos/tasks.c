@@ -130,10 +130,11 @@ static double play_episode(rlcore_agent *agent, rlcore_policy *policy, const tas
     float row[8], action[3], reward;
     double sum = 0;
     chosen->show(&state, row);
-    for (uint8_t end = 0; !end; sum += reward) {
+    for (uint8_t end = 0; !end;) {
         assert_ok(policy ? rlcore_policy_act(policy, 1, NULL, row, action)
                          : rlcore_agent_act(agent, 1, NULL, row, action));
         end = chosen->step(&state, action, &reward);
+        sum += reward;
         state.age++;
         chosen->show(&state, row);
         if (policy) continue;
