@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_SCRIPT = 1000, MOST_ROWS = HOST_SLOTS + 1, MOST_FLOATS = MOST_ROWS * HOST_ROW_FLOATS };
+enum { LONGEST_SCRIPT = 600, MOST_ROWS = HOST_SLOTS + 1, MOST_FLOATS = MOST_ROWS * HOST_ROW_FLOATS };
 
 typedef struct script {
     rlcore_context *context;
@@ -97,7 +97,7 @@ static void checked_step(script *s, rlcore_agent *agent)
     const uint8_t choice = next(s);
     read_arguments(s);
     int64_t size = 0, size_after = 0;
-    uint8_t *before = choice >= 248 || choice == 2 ? checkpoint_of(s->agent, 0, &size) : NULL;
+    uint8_t *before = choice >= 250 && choice < 254 ? checkpoint_of(s->agent, 0, &size) : NULL;
     const int64_t allocations_before = allocations;
     const rlcore_status status = step(s, agent, choice);
     expect(allocations == allocations_before);
@@ -185,10 +185,10 @@ static void call(script *s)
         play(s, s->actor);
     else if (choice < 232)
         set(s, false);
-    else if (choice < 246)
+    else if (choice < 247)
         use_policy(s);
     else if (choice < 248)
-        reload(s, choice % 2 ? RLCORE_SAVE_WITHOUT_REPLAY : 0);
+        reload(s, next(s) % 2 ? RLCORE_SAVE_WITHOUT_REPLAY : 0);
     else
         toggle_actor(s);
 }

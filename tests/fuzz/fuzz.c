@@ -34,13 +34,15 @@ static void release(void *user, void *block, int64_t bytes)
     free(block);
 }
 
-/* With no corpus, libFuzzer would keep inputs too short for a file. */
+/* With no corpus, libFuzzer would keep inputs too short for a file. Its entropic schedule takes a third of the time
+ * on code this large. */
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     static char *arguments[MOST_ARGUMENTS];
-    expect(*argc + 1 < MOST_ARGUMENTS);
+    expect(*argc + 2 < MOST_ARGUMENTS);
     memcpy(arguments, *argv, (size_t)*argc * sizeof *arguments);
     arguments[(*argc)++] = LENGTH_OPTION(LONGEST_INPUT);
+    arguments[(*argc)++] = "-entropic=0";
     *argv = arguments;
     return 0;
 }

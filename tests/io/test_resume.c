@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LEGS = 12, LONGEST_LEG = 250 };
+enum { LEGS = 6, LONGEST_LEG = 600 };
 
 typedef struct name {
     char text[32];

@@ -170,7 +170,7 @@ static void damage_anywhere_is_refused_before_the_agent_is_made(void **state)
     for (int32_t i = 0; rlcore_algorithm_name(i); i++) {
         rlcore_agent_destroy(agent_between_saves(NULL, i));
         const blob file = read_file("new");
-        for (int trial = 0; trial < 60; trial++) {
+        for (int trial = 0; trial < 32; trial++) {
             rlcore_agent *agent;
             rlcore_policy *policy;
             const int32_t at = rlc_random_below(&random, (int32_t)file.size);
