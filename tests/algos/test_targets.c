@@ -73,6 +73,7 @@ static double critic_loss(rlcore_config *config, const script *played)
                                   "rollout_steps=3 unroll_length=3"};
     int32_t episodes = 1;
     for (int32_t t = 0; t < played->count - 1; t++) episodes += played->steps[t].end != GOES_ON;
+    if (played->count < 1 || played->count >= RLC_COUNT_OF(counts)) fail_test("a script has 1 to 3 steps");
     set_known(config, counts[played->count]);
     if (whole_episodes)
         assert_ok(rlcore_config_set(config, "episodes_per_update", (char[]){(char)('0' + episodes), 0}));
