@@ -35,7 +35,7 @@ QUICK_PRESETS = [
     "td3-pendulum",
     "sac-pendulum",
     "classic-vpg",
-    "classic-impala",
+    "classic-reinforce-batch",
 ]
 
 
