@@ -4,7 +4,7 @@
  *     y = r + discount max_a Q'(s', a) - GAP_SHARE (max_a Q'(s, a) - Q'(s, action)) */
 #include "example.h"
 
-enum { INPUTS = 4, BATCH = 64, WARM_UP = 500, MOST_STEPS = 50000, GOAL = 200 };
+enum { INPUTS = 4, BATCH = 64, WARM_UP = 500, MOST_STEPS = 50000, GOAL = 150 };
 #define GAP_SHARE 0.5F
 
 static rlcore_tensor *best_value(rlcore_tape *t, rlcore_tensor *values)
