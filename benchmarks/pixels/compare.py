@@ -24,7 +24,7 @@ LEAST_SPEEDUP = 1.2
 # Errors are relative to an array's norm. A ReLU or a max-pool within rounding of its kink can go either way, which
 # moves gradients more than it moves outputs.
 OUTPUT_TOLERANCE = 1e-5
-GRADIENT_TOLERANCE = 1e-3
+GRADIENT_TOLERANCE = 1e-4
 WARM_UP_ROUNDS = 3
 
 

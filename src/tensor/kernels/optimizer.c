@@ -29,41 +29,77 @@ RLC_INLINE vec root_plus(vec x, float eps)
     return vec_fma(vec_mul(minus_root, vec_set((float)(-0.5 * factor * factor * factor))), second, vec_set(eps));
 }
 
-/* `plain` leaves out the settings that are rarely used. The flags are constants where this is inlined. */
-RLC_INLINE void run_step(const rlc_step *step, bool has_first, bool has_second, bool plain)
+/* Which parts of a step apply. `plain` leaves out the settings that are rarely used. */
+typedef struct variant {
+    bool has_first, has_second, plain;
+} variant;
+
+/* A vector's move, on its way to the weights. */
+typedef struct fraction {
+    vec numerator, denominator;
+} fraction;
+
+/* The denominator is left as the second moment. */
+RLC_INLINE fraction update_moments(const rlc_step *s, variant v, int64_t i)
+{
+    vec gradient = vec_mul(vec_load(s->gradients + i), vec_set(s->gradient_scale));
+    if (!v.plain)
+        gradient = limited(vec_fma(vec_set(s->penalty), vec_load(s->weights + i), gradient), RLC_MAX_GRADIENT);
+    vec first = gradient, second = vec_zero();
+    if (v.has_first) {
+        first = vec_fma(vec_set(s->first_decay), vec_load(s->first + i), vec_mul(vec_set(s->first_share), gradient));
+        vec_store(s->first + i, zero_if_tiny(first, vec_abs(first)));
+    }
+    if (v.has_second) {
+        const vec kept = vec_mul(vec_set(s->second_decay), vec_load(s->second + i));
+        second = vec_fma(vec_mul(vec_set(s->second_share), gradient), gradient, kept);
+        vec_store(s->second + i, zero_if_tiny(second, second));
+    }
+    return (fraction){vec_mul(vec_set(s->rate), first), v.plain ? second : vec_add(second, vec_set(s->inner_eps))};
+}
+
+RLC_INLINE fraction take_root(const rlc_step *s, variant v, fraction move)
+{
+    if (v.has_second) move.denominator = root_plus(move.denominator, s->outer_eps);
+    return move;
+}
+
+RLC_INLINE vec divide(variant v, fraction move)
+{
+    return v.has_second ? vec_div(move.numerator, move.denominator) : move.numerator;
+}
+
+RLC_INLINE void move_weights(const rlc_step *s, variant v, int64_t i, vec move)
+{
+    vec weight = vec_load(s->weights + i);
+    if (!v.plain) weight = vec_mul(weight, vec_set(s->keep));
+    weight = limited(vec_sub(weight, move), RLC_MAX_WEIGHT);
+    vec_store(s->weights + i, weight);
+    if (s->target) vec_store(s->target + i, blended(vec_load(s->target + i), weight, s->tau));
+}
+
+/* One vector's chain of operations is too long for a CPU to overlap with the next, so four vectors are under way at
+ * once, each at another stage. */
+RLC_INLINE void run_step(const rlc_step *step, variant v)
 {
     const rlc_step s = *step; /* a copy, which the stores cannot alias */
-    for (int64_t i = 0; i < s.count; i += RLC_LANES) {
-        vec weight = vec_load(s.weights + i);
-        vec gradient = vec_mul(vec_load(s.gradients + i), vec_set(s.gradient_scale));
-        if (!plain) {
-            gradient = limited(vec_fma(vec_set(s.penalty), weight, gradient), RLC_MAX_GRADIENT);
-            weight = vec_mul(weight, vec_set(s.keep));
-        }
-        vec first = gradient;
-        if (has_first) {
-            first = vec_fma(vec_set(s.first_decay), vec_load(s.first + i), vec_mul(vec_set(s.first_share), gradient));
-            vec_store(s.first + i, zero_if_tiny(first, vec_abs(first)));
-        }
-        vec move = vec_mul(vec_set(s.rate), first);
-        if (has_second) {
-            const vec kept = vec_mul(vec_set(s.second_decay), vec_load(s.second + i));
-            const vec second = vec_fma(vec_mul(vec_set(s.second_share), gradient), gradient, kept);
-            vec_store(s.second + i, zero_if_tiny(second, second));
-            move = vec_div(move, root_plus(plain ? second : vec_add(second, vec_set(s.inner_eps)), s.outer_eps));
-        }
-        weight = limited(vec_sub(weight, move), RLC_MAX_WEIGHT);
-        vec_store(s.weights + i, weight);
-        if (s.target) vec_store(s.target + i, blended(vec_load(s.target + i), weight, s.tau));
+    const int64_t lag = 3 * (int64_t)RLC_LANES;
+    fraction fresh = {vec_zero(), vec_zero()}, rooted = {vec_zero(), vec_set(1.0F)};
+    vec move = vec_zero();
+    for (int64_t i = 0; i < s.count + lag; i += RLC_LANES) {
+        if (i >= lag) move_weights(&s, v, i - lag, move);
+        move = divide(v, rooted);
+        rooted = take_root(&s, v, fresh);
+        if (i < s.count) fresh = update_moments(&s, v, i);
     }
 }
 
 static void take_step(const rlc_step *step)
 {
     if (step->first && step->second && step->penalty == 0 && step->keep == 1 && step->inner_eps == 0)
-        run_step(step, true, true, true);
+        run_step(step, (variant){true, true, true});
     else
-        run_step(step, step->first != NULL, step->second != NULL, false);
+        run_step(step, (variant){step->first != NULL, step->second != NULL, false});
 }
 
 static void blend(int64_t count, float *target, const float *source, float tau)
