@@ -105,9 +105,11 @@ static chart over_steps(const report *r, const char *title, const char *note)
 static void write_returns(report *r)
 {
     char note[160];
-    (void)snprintf(note, sizeof note,
-                   "Training: the mean of the last %.0f episodes. Final score: the mean of %.0f fresh ones.",
-                   report_setting(r->trainer_config, "window"), report_setting(r->trainer_config, "final_episodes"));
+    const int used = snprintf(note, sizeof note, "Training: the mean of the last %.0f episodes.",
+                              report_setting(r->trainer_config, "window"));
+    if (has_score(r))
+        (void)snprintf(note + used, sizeof note - (size_t)used, " Final score: the mean of %.0f fresh ones.",
+                       report_setting(r->trainer_config, "final_episodes"));
     chart c = over_steps(r, "Return", note);
     const double level = report_setting(r->trainer_config, "mark");
     const chart_point mark[] = {chart_point_at(0, level), chart_point_at(c.least_x_reach, level)};

@@ -1,12 +1,13 @@
 #include "html.h"
 
-static const char *const rules[] = {
-    ":root{color-scheme:light dark;--page:#f3f5f9;--card:#fff;--ink:#1c2738;--soft:#5a6880;--rule:#e2e7ef;"
+static const char *const lines[] = {
+    ":root{color-scheme:light dark;--page:#f3f5f9;--card:#fff;--ink:#1c2738;--soft:#5a6880;--rule:#e2e7ef;",
     "--blue:#2f6fde;--orange:#d9720b;--green:#12825a}",
-    "@media(prefers-color-scheme:dark){:root{--page:#10151d;--card:#19212d;--ink:#e6ebf3;--soft:#97a5ba;--rule:#2a3546;"
+    "@media(prefers-color-scheme:dark){:root{--page:#10151d;--card:#19212d;--ink:#e6ebf3;--soft:#97a5ba;--rule:#"
+    "2a3546;",
     "--blue:#6ea3ff;--orange:#ffa94d;--green:#45d19e}img{filter:brightness(.88)}}",
     "*{box-sizing:border-box}",
-    "body{max-width:1180px;margin:0 auto;padding:36px 20px;background:var(--page);color:var(--ink);"
+    "body{max-width:1180px;margin:0 auto;padding:36px 20px;background:var(--page);color:var(--ink);",
     "font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere}",
     "h1{margin:0;font-size:30px;line-height:1.2;letter-spacing:-.02em}",
     "header b{white-space:nowrap}",
@@ -28,7 +29,7 @@ static const char *const rules[] = {
     "@media(min-width:700px){.grid:has(>:nth-child(4):last-child){grid-template-columns:1fr 1fr}}",
     "@media(max-width:900px){.figures{grid-template-columns:repeat(3,1fr)}.lead{grid-template-columns:1fr}}",
     "@media(max-width:520px){.figures{grid-template-columns:1fr 1fr}body{padding:22px 12px}}",
-    ".card{min-width:0;margin:0;padding:14px 16px;background:var(--card);border:1px solid var(--rule);"
+    ".card{min-width:0;margin:0;padding:14px 16px;background:var(--card);border:1px solid var(--rule);",
     "border-radius:12px}",
     "figure.card{display:flex;flex-direction:column}",
     "figcaption{margin-bottom:auto}",
@@ -64,6 +65,6 @@ static const char *const rules[] = {
 void html_style(FILE *page)
 {
     html(page, "<style>\n");
-    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) html(page, "%s\n", rules[i]);
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) html(page, "%s\n", lines[i]);
     html(page, "</style>\n");
 }
