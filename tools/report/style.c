@@ -3,9 +3,8 @@
 static const char *const lines[] = {
     ":root{color-scheme:light dark;--page:#f3f5f9;--card:#fff;--ink:#1c2738;--soft:#5a6880;--rule:#e2e7ef;",
     "--blue:#2f6fde;--orange:#d9720b;--green:#12825a}",
-    "@media(prefers-color-scheme:dark){:root{--page:#10151d;--card:#19212d;--ink:#e6ebf3;--soft:#97a5ba;--rule:#"
-    "2a3546;",
-    "--blue:#6ea3ff;--orange:#ffa94d;--green:#45d19e}img{filter:brightness(.88)}}",
+    "@media(prefers-color-scheme:dark){:root{--page:#10151d;--card:#19212d;--ink:#e6ebf3;--soft:#97a5ba;",
+    "--rule:#2a3546;--blue:#6ea3ff;--orange:#ffa94d;--green:#45d19e}img{filter:brightness(.88)}}",
     "*{box-sizing:border-box}",
     "body{max-width:1180px;margin:0 auto;padding:36px 20px;background:var(--page);color:var(--ink);",
     "font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere}",
