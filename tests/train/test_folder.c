@@ -94,11 +94,17 @@ static void every_algorithm_resumes_exactly(void **state)
 
 #define SHORT_RUN "max_steps=120 eval_every=60 log_every=50"
 
-/* Cancelling once makes it write a checkpoint half way. */
+static int32_t cancel_after_evaluation(void *unused, const rlcore_trainer *trainer)
+{
+    (void)unused;
+    return metric(trainer, "evaluations") > 0;
+}
+
+/* Cancelling makes it write a checkpoint half way, with the same calls however slow the machine is. */
 static rlcore_status run_in_parts(rlcore_trainer *trainer, const char *folder)
 {
     rlcore_status status = rlcore_trainer_record(trainer, folder);
-    if (!status) status = rlcore_trainer_run(trainer, cancel_on_call, &(int){1});
+    if (!status) status = rlcore_trainer_run(trainer, cancel_after_evaluation, NULL);
     return status ? status : rlcore_trainer_run(trainer, NULL, NULL);
 }
 
