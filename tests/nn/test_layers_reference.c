@@ -45,7 +45,7 @@ static void assert_arranged(const rlcore_tensor *x, bool gradient, const variabl
 
 static void check_gradients_and_destroy(const variable *variables, int32_t count)
 {
-    for (const variable *v = variables; v < variables + count; v++) {
+    for (const variable *v = variables; v < variables + count && v->name; v++) {
         if (strncmp(v->name, "up_", 3) != 0) assert_arranged(v->tensor, true, v, reference("grad_%s", v->name));
         rlcore_tensor_destroy(v->tensor);
     }
@@ -73,7 +73,7 @@ static void check_image_op(rlcore_context *context, const char *name)
     assert_ok(rlcore_tape_backward(tape, rlcore_op_sum(tape, rlcore_op_multiply(tape, y, v[1].tensor))));
     assert_arranged(y, false, &v[1], reference("y"));
     rlcore_tape_destroy(tape);
-    check_gradients_and_destroy(v, convolves ? 4 : 2);
+    check_gradients_and_destroy(v, RLC_COUNT_OF(v));
 }
 
 static void check_lstm(rlcore_context *context)
