@@ -76,6 +76,7 @@ endif
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
   subdir('tests')
+  subdir('docs')
 endif
 if get_option('python')
   subdir('bindings')
