@@ -2,8 +2,6 @@
 #include "algos/off_policy.h"
 #include "optim/schedule.h"
 
-#include <string.h>
-
 static char *stack_at(const rlc_learner *learner, int32_t row, bool next)
 {
     return learner->off_policy->batch.frames + (2 * (int64_t)row + next) * rlc_encoder_stack_bytes(&learner->encoder);
@@ -20,48 +18,60 @@ int32_t rlc_batch_rows(const rlc_learner *learner)
     return learner->settings->batch_size;
 }
 
-static void copy_stack(const rlc_pool *pool, int32_t row, char *stack)
+static inline void copy_stack(const rlc_pool *pool, int32_t row, char *stack)
 {
-    const size_t bytes = (size_t)pool->layout.observation_bytes;
+    const int32_t bytes = pool->layout.observation_bytes;
     const void *frames[RLC_MAX_FRAME_STACK];
     rlc_pool_frames(pool, row, frames);
     for (int32_t frame = 0; frame < pool->layout.frame_stack; frame++, stack += bytes)
-        memcpy(stack, frames[frame], bytes);
+        rlc_copy_words(stack, frames[frame], bytes / 4);
 }
 
-static void draw_row(rlc_learner *learner, int32_t row, int32_t place)
+static void copy_transitions(const rlc_learner *learner, int32_t first, int32_t count, const rlc_transition *drawn)
 {
-    const rlc_replay *replay = &learner->off_policy->replay;
-    const rlc_batch *batch = &learner->off_policy->batch;
+    /* Copies, which the stores below cannot alias. */
+    const rlc_pool pool = learner->off_policy->replay.pool;
+    const rlc_batch batch = learner->off_policy->batch;
+    const int64_t stack_bytes = rlc_encoder_stack_bytes(&learner->encoder), action_size = pool.layout.decision_size;
+    char *stack = stack_at(learner, first, false);
+    for (int32_t row = first; row < first + count; row++, drawn++, stack += 2 * stack_bytes) {
+        copy_stack(&pool, drawn->row, stack);
+        copy_stack(&pool, drawn->next_row, stack + stack_bytes);
+        rlc_copy_words(batch.actions + row * action_size, rlc_pool_decision(&pool, drawn->row), (int32_t)action_size);
+        batch.rewards[row] = drawn->reward;
+        batch.discounts[row] = drawn->discount;
+    }
+}
+
+/* Each stage runs over a whole group and fetches what the next one reads, so that the cache misses overlap. */
+enum { GROUP = 64 };
+
+static void draw_group(rlc_learner *learner, int32_t first, int32_t count)
+{
     const rlc_agent_settings *settings = learner->settings;
-    const int32_t action_size = learner->encoder.spaces.action_size;
-    const rlc_transition drawn =
-        rlc_replay_transition(replay, place, settings->n_step, (float)settings->gamma, learner->shaping);
-    copy_stack(&replay->pool, drawn.row, stack_at(learner, row, false));
-    copy_stack(&replay->pool, drawn.next_row, stack_at(learner, row, true));
-    const float *action = rlc_pool_decision(&replay->pool, drawn.row);
-    for (int32_t i = 0; i < action_size; i++) batch->actions[(int64_t)row * action_size + i] = action[i];
-    batch->rewards[row] = drawn.reward;
-    batch->discounts[row] = drawn.discount;
-    if (!settings->prioritised_replay) return;
-    batch->numbers[row] = rlc_replay_number(replay, place);
-    batch->weights[row] = rlc_priorities_get(&replay->priorities, place);
+    const rlc_replay *replay = &learner->off_policy->replay;
+    int32_t places[GROUP];
+    rlc_transition drawn[GROUP];
+    for (int32_t i = 0; i < count; i++) {
+        places[i] = rlc_replay_draw(replay, &learner->random);
+        __builtin_prefetch(&replay->ring[places[i]]);
+    }
+    for (int32_t i = 0; i < count; i++) __builtin_prefetch(rlc_pool_row(&replay->pool, replay->ring[places[i]]));
+    for (int32_t i = 0; i < count; i++) {
+        drawn[i] = rlc_replay_transition(replay, places[i], settings->n_step, (float)settings->gamma, learner->shaping);
+        __builtin_prefetch(rlc_pool_observation(&replay->pool, drawn[i].next_row));
+    }
+    copy_transitions(learner, first, count, drawn);
+    for (int32_t i = 0; i < count && settings->prioritised_replay; i++) {
+        learner->off_policy->batch.numbers[first + i] = rlc_replay_number(replay, places[i]);
+        learner->off_policy->batch.weights[first + i] = rlc_priorities_get(&replay->priorities, places[i]);
+    }
 }
 
 static void draw(rlc_learner *learner, int32_t first, int32_t count)
 {
-    /* Places are drawn a group ahead of their use, so that their cache misses overlap. */
-    enum { GROUP = 16 };
-    const rlc_replay *replay = &learner->off_policy->replay;
-    for (int32_t start = first; start < first + count; start += GROUP) {
-        const int32_t size = rlc_min(GROUP, first + count - start);
-        int32_t places[GROUP];
-        for (int32_t i = 0; i < size; i++) {
-            places[i] = rlc_replay_draw(replay, &learner->random);
-            __builtin_prefetch(rlc_pool_row(&replay->pool, replay->ring[places[i]]));
-        }
-        for (int32_t i = 0; i < size; i++) draw_row(learner, start + i, places[i]);
-    }
+    for (int32_t start = first; start < first + count; start += GROUP)
+        draw_group(learner, start, rlc_min(GROUP, first + count - start));
     for (int32_t set = 0; set < learner->algorithm->noise_sets; set++)
         rlc_random_normals(&learner->random, (int64_t)count * learner->encoder.spaces.continuous,
                            noise_at(learner, set, first));
@@ -86,10 +96,13 @@ static rlc_observations load_stacks(const rlc_learner *learner, rlcore_tape *tap
     const rlc_encoder *encoder = &learner->encoder;
     const rlc_observations loaded = rlc_encoder_blank(encoder, tape, count, count, next);
     if (!rlc_tape_live(tape)) return loaded;
-    for (int32_t row = 0; row < count; row++) {
-        const char *stack = stack_at(learner, first + row, next);
+    const char *stack = stack_at(learner, first, next);
+    const int64_t stack_bytes = rlc_encoder_stack_bytes(encoder);
+    const int32_t frame_stack = encoder->settings->frame_stack;
+    for (int32_t row = 0; row < count; row++, stack += 2 * stack_bytes) {
         const void *frames[RLC_MAX_FRAME_STACK];
-        for (int32_t frame = 0; frame < encoder->settings->frame_stack; frame++)
+        frames[0] = stack;
+        for (int32_t frame = 1; frame < frame_stack; frame++)
             frames[frame] = stack + (int64_t)frame * encoder->spaces.row_bytes;
         rlc_encoder_write(encoder, &loaded, row, frames);
     }

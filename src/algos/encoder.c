@@ -17,6 +17,8 @@ rlcore_status rlc_encoder_init(rlc_encoder *encoder, const rlc_behaviour_setting
     encoder->float_count = spaces->mask_offset / 4 - encoder->float_offset;
     if (!rlc_body_has_torso(&settings->body)) {
         encoder->features += (int32_t)stacked;
+        encoder->plain = settings->frame_stack == 1 && !spaces->bytes && !settings->normalise_observations &&
+                         !settings->spaces.action_mask;
         return RLCORE_OK;
     }
 
@@ -92,8 +94,8 @@ static void write_image(const rlc_encoder *encoder, const void *const *frames, f
                      encoder->channels);
 }
 
-void rlc_encoder_write(const rlc_encoder *encoder, const rlc_observations *batch, int32_t row,
-                       const void *const *frames)
+void rlc_encoder_write_any(const rlc_encoder *encoder, const rlc_observations *batch, int32_t row,
+                           const void *const *frames)
 {
     const rlc_spaces *spaces = &encoder->spaces;
     const int32_t stack = encoder->settings->frame_stack, extras = spaces->settings->extra_features;

@@ -3,6 +3,7 @@
 #define RLC_ALGOS_ENCODER_H
 
 #include "algos/settings.h"
+#include "base/copy.h"
 
 typedef struct rlc_encoder {
     const rlc_behaviour_settings *settings;
@@ -10,7 +11,8 @@ typedef struct rlc_encoder {
     int32_t channels, height, width; /* of the stacked image; 0 without a torso */
     int32_t features;
     int32_t float_offset, float_count; /* the floats of a row that a normaliser covers, in floats */
-    float *normal;                     /* a frozen normaliser, or NULL; not owned */
+    bool plain;    /* a row is the network's input as it stands: floats alone, unstacked and not normalised */
+    float *normal; /* a frozen normaliser, or NULL; not owned */
 } rlc_encoder;
 
 /* A batch of observations on a tape. */
@@ -48,8 +50,18 @@ rlc_observations rlc_encoder_blank(const rlc_encoder *encoder, rlcore_tape *tape
                                    bool with_mask);
 
 /* `frames` points at frame_stack observation rows, oldest first. */
-void rlc_encoder_write(const rlc_encoder *encoder, const rlc_observations *batch, int32_t row,
-                       const void *const *frames);
+void rlc_encoder_write_any(const rlc_encoder *encoder, const rlc_observations *batch, int32_t row,
+                           const void *const *frames);
+
+/* The same, with the usual case inline: at a few floats a row, the call would cost more than the copy. */
+static inline void rlc_encoder_write(const rlc_encoder *encoder, const rlc_observations *batch, int32_t row,
+                                     const void *const *frames)
+{
+    if (encoder->plain)
+        rlc_copy_words(rlc_tensor_row(batch->input.features, row), frames[0], encoder->features);
+    else
+        rlc_encoder_write_any(encoder, batch, row, frames);
+}
 
 /* NULL `memory` is an episode's first: zeros. Does nothing without an LSTM. */
 void rlc_encoder_write_memory(const rlc_observations *batch, int32_t sequence, const float *memory);

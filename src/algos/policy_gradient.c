@@ -113,7 +113,7 @@ rlc_judgement rlc_judge(const rlc_learner *learner, rlcore_tape *tape, rlc_chunk
     const int32_t live_rows = rlc_tape_live(tape) ? chunk.count : 0;
     for (int32_t i = 0; i < live_rows; i++) {
         const float *decision = rlc_pool_decision(&learner->on_policy->rollout.pool, row_at(learner, chunk, i));
-        for (int32_t j = 0; j < spaces->action_size; j++) rlc_tensor_row(actions, i)[j] = decision[j];
+        rlc_copy_words(rlc_tensor_row(actions, i), decision, spaces->action_size);
         judged.old_log_probability->data[i] = decision[spaces->action_size];
     }
 

@@ -1,5 +1,7 @@
 #include "replay/pool.h"
 
+#include "base/copy.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -35,12 +37,11 @@ int32_t rlc_pool_append(rlc_pool *pool, int32_t previous, int32_t end, const voi
 
     *rlc_pool_row(pool, row) = (rlc_row){.next = RLC_NO_ROW, .previous = previous, .end = end};
     if (previous != RLC_NO_ROW) rlc_pool_row(pool, previous)->next = row;
-    const size_t decision_bytes = sizeof(float) * (size_t)pool->layout.decision_size;
     if (decision)
-        memcpy(rlc_pool_decision(pool, row), decision, decision_bytes);
+        rlc_copy_words(rlc_pool_decision(pool, row), decision, pool->layout.decision_size);
     else
-        memset(rlc_pool_decision(pool, row), 0, decision_bytes);
-    memcpy(rlc_pool_observation(pool, row), observation, (size_t)pool->layout.observation_bytes);
+        memset(rlc_pool_decision(pool, row), 0, sizeof(float) * (size_t)pool->layout.decision_size);
+    rlc_copy_words(rlc_pool_observation(pool, row), observation, pool->layout.observation_bytes / 4);
     return row;
 }
 
@@ -66,15 +67,6 @@ void rlc_pool_release(rlc_pool *pool, int32_t first, int32_t last, int32_t count
     rlc_pool_row(pool, last)->next = pool->spare;
     pool->spare = first;
     pool->room += count;
-}
-
-void rlc_pool_frames(const rlc_pool *pool, int32_t row, const void **frames)
-{
-    for (int32_t frame = pool->layout.frame_stack - 1; frame >= 0; frame--) {
-        frames[frame] = rlc_pool_observation(pool, row);
-        const int32_t previous = rlc_pool_row(pool, row)->previous;
-        if (previous != RLC_NO_ROW) row = previous;
-    }
 }
 
 static void visit_columns(const rlc_pool *pool, rlc_visitor *visitor, const char *name, rlc_dtype type, size_t offset,

@@ -69,7 +69,15 @@ void rlc_pool_truncate_before(rlc_pool *pool, int32_t open);
 void rlc_pool_release(rlc_pool *pool, int32_t first, int32_t last, int32_t count);
 
 /* Points at the stacked observations that end with `row`, oldest first. An episode's first is repeated to fill it. */
-void rlc_pool_frames(const rlc_pool *pool, int32_t row, const void **frames);
+static inline void rlc_pool_frames(const rlc_pool *pool, int32_t row, const void **frames)
+{
+    for (int32_t frame = pool->layout.frame_stack - 1; frame > 0; frame--) {
+        frames[frame] = rlc_pool_observation(pool, row);
+        const int32_t previous = rlc_pool_row(pool, row)->previous;
+        if (previous != RLC_NO_ROW) row = previous;
+    }
+    frames[0] = rlc_pool_observation(pool, row);
+}
 
 void rlc_pool_visit(rlc_pool *pool, rlc_visitor *visitor);
 
