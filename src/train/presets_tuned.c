@@ -5,8 +5,9 @@
 
 const rlc_preset rlc_tuned_presets[] = {
     {"dqn-cartpole", "DQN balances CartPole", "dqn", "CartPole-v1",
-     "total_steps=200000 hidden=64,64 learning_rate=2e-3 n_step=5 update_interval=2 warmup_steps=500 "
-     "epsilon_duration=3000 tau=0.02",
+     "total_steps=200000 hidden=32 dueling=true normalise_observations=true n_step=13 learning_rate=0.015 "
+     "update_interval=8 tau=0.05 epsilon_duration=1400 epsilon_end=0.06 warmup_steps=500 batch_size=32 "
+     "reward_scale=0.35",
      UNTIL(475) "eval_every=500"},
 
     {"reinforce-cartpole", "REINFORCE balances CartPole", "reinforce", "CartPole-v1",
@@ -24,27 +25,29 @@ const rlc_preset rlc_tuned_presets[] = {
      UNTIL(475) "eval_every=4000"},
 
     {"ppo-cartpole", "PPO balances CartPole", "ppo", "CartPole-v1",
-     "total_steps=500000 hidden=32,32 slots=8 rollout_steps=512 batch_size=128 epochs=8 gamma=0.98 lambda=0.8 "
-     "learning_rate=3e-3 entropy_weight=0",
-     UNTIL(475) "eval_every=1024"},
+     "total_steps=500000 hidden=32 slots=8 normalise_observations=true normalise_rewards=true learning_rate=0.009 "
+     "rollout_steps=192 batch_size=64 epochs=3 gamma=0.987 lambda=0.92 clip_range=0.3",
+     UNTIL(475) "eval_every=2000"},
 
     {"ddpg-pendulum", "DDPG swings up Pendulum", "ddpg", "Pendulum-v1",
-     "total_steps=60000 hidden=64,64 gamma=0.98 learning_rate=2e-3 n_step=3 warmup_steps=500 tau=0.02 noise=0.2",
-     UNTIL(-200) "eval_every=400"},
+     "total_steps=60000 hidden=32,32 slots=8 n_step=2 learning_rate=0.007 update_interval=2 tau=0.05 gamma=0.96 "
+     "warmup_steps=1200 batch_size=32 noise=0.2 reward_scale=0.18",
+     UNTIL(-200) "eval_every=320"},
 
     {"td3-pendulum", "TD3 swings up Pendulum", "td3", "Pendulum-v1",
-     "total_steps=60000 hidden=64,64 gamma=0.98 learning_rate=3e-3 n_step=3 warmup_steps=500 tau=0.03 noise=0.2",
-     UNTIL(-200) "eval_every=400"},
+     "total_steps=60000 hidden=32,32 slots=8 learning_rate=0.006 update_interval=2 tau=0.075 gamma=0.95 "
+     "warmup_steps=1100 batch_size=32 noise=0.35 reward_scale=0.2",
+     UNTIL(-200) "eval_every=450"},
 
     {"sac-pendulum", "SAC swings up Pendulum", "sac", "Pendulum-v1",
-     "total_steps=60000 hidden=64,64 gamma=0.98 learning_rate=3e-3 n_step=3 warmup_steps=500 tau=0.02 "
-     "entropy_weight=0.2",
-     UNTIL(-200) "eval_every=400"},
+     "total_steps=60000 hidden=32,32 slots=8 n_step=2 learning_rate=0.013 update_interval=4 tau=0.07 gamma=0.95 "
+     "warmup_steps=1100 batch_size=32 entropy_weight=0.04 reward_scale=0.085",
+     UNTIL(-200) "eval_every=450"},
 
     {"ppo-pendulum", "PPO swings up Pendulum", "ppo", "Pendulum-v1",
-     "total_steps=1000000 hidden=64,64 slots=8 rollout_steps=2048 batch_size=128 epochs=6 gamma=0.9 lambda=0.95 "
-     "learning_rate=2e-3 entropy_weight=0 reward_scale=0.1",
-     UNTIL(-200) "eval_every=4096"},
+     "total_steps=1000000 hidden=32,32 slots=16 learning_rate=0.0033 rollout_steps=2160 batch_size=144 epochs=6 "
+     "gamma=0.96 lambda=0.88 initial_deviation=0.8 reward_scale=0.085",
+     UNTIL(-200) "eval_every=4320"},
 
     {"dqn-acrobot", "DQN swings up Acrobot", "dqn", "Acrobot-v1",
      "total_steps=300000 hidden=64,64 learning_rate=1e-3 n_step=5 update_interval=4 epsilon_duration=8000 tau=0.02",
@@ -56,8 +59,9 @@ const rlc_preset rlc_tuned_presets[] = {
      UNTIL(-100) "eval_every=4096"},
 
     {"dqn-mountaincar", "DQN drives MountainCar up the hill", "dqn", "MountainCar-v0",
-     "total_steps=500000 hidden=64,64 gamma=0.99 learning_rate=2e-3 n_step=5 update_interval=4 replay_size=20000 "
-     "epsilon_duration=10000 tau=0.02 normalise_observations=true",
+     "total_steps=500000 hidden=32,32 dueling=true normalise_observations=true replay_size=50000 n_step=11 "
+     "learning_rate=0.004 update_interval=18 tau=0.09 batch_size=32 reward_scale=0.06 epsilon_start=0.09 "
+     "epsilon_end=0.01 epsilon_duration=10000",
      UNTIL(-115) "eval_every=2000"},
 
     {"td3-mountaincar-continuous", "TD3 drives MountainCarContinuous up the hill", "td3", "MountainCarContinuous-v0",
