@@ -58,7 +58,7 @@ rlcore_shared = shared_library('rlcore',
 rlcore_dep = declare_dependency(include_directories: public_include, link_with: rlcore_shared)
 meson.override_dependency('rlcore', rlcore_dep)
 
-install_subdir('include/rlcore', install_dir: get_option('includedir'))
+install_headers('include/rlcore/rlcore.h', subdir: 'rlcore')
 import('pkgconfig').generate(rlcore_shared,
   description: 'Deep reinforcement learning as an embeddable C library',
   libraries_private: library_dependencies,

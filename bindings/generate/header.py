@@ -75,8 +75,7 @@ def parse(path: Path) -> Header:
 
 
 def _without_comments(path: Path) -> str:
-    text = re.sub(r"/\*.*?\*/", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
-    return re.sub(r'^#include "(.+)"', lambda line: _without_comments(path.parent / line[1]), text, flags=re.MULTILINE)
+    return re.sub(r"/\*.*?\*/", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
 
 
 def _constant(name: str, value: str) -> int | str:

@@ -13,11 +13,6 @@ PIECE = re.compile(r"^/\*(\*?)(.*?)\*/(.*?)(?=^/\*|\Z)", re.MULTILINE | re.DOTAL
 SECTION = re.compile(r" ---- (.+?) -+ ")
 
 
-def read_header(path: Path) -> str:
-    text = path.read_text(encoding="utf-8")
-    return re.sub(r'^#include "(.+)"', lambda line: read_header(path.parent / line[1]), text, flags=re.MULTILINE)
-
-
 def prose(comment: str) -> str:
     """A comment's text as Markdown, with its tags and its labelled rules as list items."""
     text = re.sub(r"^ \* {0,2}", "", comment, flags=re.MULTILINE).strip()
@@ -52,7 +47,7 @@ def anchor(title: str) -> str:
 
 
 def reference(header: Path) -> str:
-    text = read_header(header)
+    text = header.read_text(encoding="utf-8")
     pieces = PIECE.findall(text[: text.rindex("#ifdef __cplusplus")])
     rules = prose(pieces[0][1].split("\n", 1)[1])
     titles, blocks = [], []

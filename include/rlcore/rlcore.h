@@ -291,6 +291,682 @@ RLCORE_API rlcore_status rlcore_agent_adopt_policy(rlcore_agent *agent, const rl
 /** Destroys a policy. */
 RLCORE_API void rlcore_policy_destroy(rlcore_policy *policy);
 
+/* ---- Saving and loading ------------------------------------------------------------------------------------------ */
+
+/* A checkpoint holds a whole agent, and a policy file holds a policy. Both are safetensors files, and equal state gives
+ * equal bytes. Saving to a path is atomic and durable: whatever happens, the old file or the new one is whole. Loading
+ * gives RLCORE_ERROR_FORMAT for a damaged, foreign or newer file, before any large allocation. */
+
+/** What to leave out of a checkpoint, or 0 for nothing. */
+typedef int32_t rlcore_save_flags;
+#define RLCORE_SAVE_WITHOUT_REPLAY 1 /**< The loaded agent has to fill its replay buffer again. */
+
+/** Saves everything, down to a half-done update: the loaded agent goes on with the same bits as this one. */
+RLCORE_API rlcore_status rlcore_agent_save(const rlcore_agent *agent, const char *path);
+
+/** Saves as rlcore_agent_save() does, leaving out what `flags` name. */
+RLCORE_API rlcore_status rlcore_agent_save_with(const rlcore_agent *agent, rlcore_save_flags flags, const char *path);
+
+/** Writes a checkpoint into `bytes` [capacity]. With NULL for `bytes`, it only reports the size.
+ *
+ *  @param size  Receives the checkpoint's size, also when `capacity` is too small. */
+RLCORE_API rlcore_status rlcore_agent_save_memory(const rlcore_agent *agent, rlcore_save_flags flags, void *bytes,
+                                                  int64_t capacity, int64_t *size);
+
+/** Creates an agent from a checkpoint. Its slots are where they were; reset those whose episodes you cannot resume. */
+RLCORE_API rlcore_status rlcore_agent_load(rlcore_context *context, const char *path, rlcore_agent **out);
+
+/** Creates an agent from a checkpoint in `bytes` [size], which need not be aligned. */
+RLCORE_API rlcore_status rlcore_agent_load_memory(rlcore_context *context, const void *bytes, int64_t size,
+                                                  rlcore_agent **out);
+
+/** Saves a policy's settings, weights and normaliser. The slots of a loaded policy start fresh. */
+RLCORE_API rlcore_status rlcore_policy_save(const rlcore_policy *policy, const char *path);
+
+/** Writes a policy file into memory, by the rules of rlcore_agent_save_memory(). */
+RLCORE_API rlcore_status rlcore_policy_save_memory(const rlcore_policy *policy, void *bytes, int64_t capacity,
+                                                   int64_t *size);
+
+/** Creates a policy from a policy file, or from a checkpoint. */
+RLCORE_API rlcore_status rlcore_policy_load(rlcore_context *context, const char *path, rlcore_policy **out);
+
+/** Creates a policy from a policy file or a checkpoint in `bytes` [size], which need not be aligned. */
+RLCORE_API rlcore_status rlcore_policy_load_memory(rlcore_context *context, const void *bytes, int64_t size,
+                                                   rlcore_policy **out);
+
+/** An open safetensors file, written by rlcore or by anything else. Its names keep their letter case. */
+typedef struct rlcore_file rlcore_file;
+
+/** The most axes that an array in a file can have. */
+#define RLCORE_FILE_MAX_RANK 8
+
+/** Opens a file and checks its layout; if rlcore wrote it, also its version and checksum. */
+RLCORE_API rlcore_status rlcore_file_open(rlcore_context *context, const char *path, rlcore_file **out);
+
+/** Opens a file in `bytes` [size]. They are not copied, and must outlive the handle. */
+RLCORE_API rlcore_status rlcore_file_open_memory(rlcore_context *context, const void *bytes, int64_t size,
+                                                 rlcore_file **out);
+
+/** The key of metadata entry number `index`, or NULL past the last. */
+RLCORE_API const char *rlcore_file_metadata_key(const rlcore_file *file, int32_t index);
+
+/** A metadata value, which the handle owns, or NULL if there is none. rlcore's files have `rlcore_format` (the format's
+ *  version), `kind` ("checkpoint" or "policy"), `algorithm`, `settings` (as JSON) and `checksum`. */
+RLCORE_API const char *rlcore_file_metadata(const rlcore_file *file, const char *key);
+
+/** The name of array number `index`, in the order of their names, or NULL past the last. */
+RLCORE_API const char *rlcore_file_array_name(const rlcore_file *file, int32_t index);
+
+/** Describes an array.
+ *
+ *  @param type   Receives its safetensors type, such as "F32".
+ *  @param shape  Receives [rank] sizes; it needs room for RLCORE_FILE_MAX_RANK. */
+RLCORE_API rlcore_status rlcore_file_array_shape(const rlcore_file *file, const char *name, const char **type,
+                                                 int32_t *rank, int64_t *shape);
+
+/** Reads an array of type F16, BF16, F32 or F64 into `values` [count]. `count` must be the array's. */
+RLCORE_API rlcore_status rlcore_file_read(const rlcore_file *file, const char *name, int64_t count, float *values);
+
+/** Closes a file. */
+RLCORE_API void rlcore_file_destroy(rlcore_file *file);
+
+/** Replaces a policy's weights with ones trained elsewhere, in PyTorch's layouts and any type of rlcore_file_read().
+ *
+ *  @param names  Pairs of our name and the file's, separated by white space, such as "policy.hidden.0=net.0".
+ *                Ours are those of a policy file. A pair names one array, or all whose names start with it and a dot;
+ *                the longest match wins. Any other array is looked up under our own name. Can be NULL. */
+RLCORE_API rlcore_status rlcore_policy_import(rlcore_policy *policy, const rlcore_file *file, const char *names);
+
+/* ---- Settings files ---------------------------------------------------------------------------------------------- */
+
+/* A settings file is one JSON object of keys and values. A value is a number, true or false, an array for a list, or
+ * any text that rlcore_config_set() takes. The key "algorithm" holds what rlcore_config_kind() gives, unless it is a
+ * setting. Bad syntax (RLCORE_ERROR_FORMAT), an unknown or repeated key and a bad value are refused with their line. */
+
+/** Creates an agent's settings from a file that names its "algorithm", such as the one in a run's folder. */
+RLCORE_API rlcore_status rlcore_config_load(rlcore_context *context, const char *path, rlcore_config **out);
+
+/** Sets all the values in a file, or none. */
+RLCORE_API rlcore_status rlcore_config_set_file(rlcore_config *config, const char *path);
+
+/** Sets all the values in the text of a file, or none. */
+RLCORE_API rlcore_status rlcore_config_set_json(rlcore_config *config, const char *json);
+
+/** Writes every setting to a file, atomically. Reading it gives back exactly the same values. */
+RLCORE_API rlcore_status rlcore_config_save(const rlcore_config *config, const char *path);
+
+/** Writes the text of that file into `json` [capacity]. With NULL for `json`, it only reports the size.
+ *
+ *  @param size  Receives the bytes needed, the final zero included, also when `capacity` is too small. */
+RLCORE_API rlcore_status rlcore_config_get_json(const rlcore_config *config, char *json, int32_t capacity,
+                                                int32_t *size);
+
+/** A settings file that describes a whole run: keys of your own, and the settings of several configs. Each config's
+ *  keys are in a section, as in {"env": "cartpole", "agent": {"gamma": 0.9}}, or stand beside your own. */
+typedef struct rlcore_run_file rlcore_run_file;
+
+/** Reads a file and checks its syntax. */
+RLCORE_API rlcore_status rlcore_run_file_load(rlcore_context *context, const char *path, rlcore_run_file **out);
+
+/** Claims a key or a section as your own, so that rlcore_run_file_apply() passes over it.
+ *
+ *  @param value  Receives the value as text, which the handle owns, or NULL if the file has no such key. Pass NULL to
+ *                claim a section. */
+RLCORE_API rlcore_status rlcore_run_file_take(rlcore_run_file *file, const char *key, const char **value);
+
+/** Sets every value that was not taken, or none. A key outside the sections goes to each config that has it.
+ *  An "algorithm" that was not taken must be the kind of one of the configs.
+ *
+ *  @param sections  [count] names, one for each of `configs` [count]. */
+RLCORE_API rlcore_status rlcore_run_file_apply(const rlcore_run_file *file, int32_t count, const char *const *sections,
+                                               rlcore_config *const *configs);
+
+/** Destroys a run file's handle. */
+RLCORE_API void rlcore_run_file_destroy(rlcore_run_file *file);
+
+/** Writes a run file, atomically: `keys` with their `values` [key_count], then each of `configs` in the section that
+ *  `sections` [config_count] names. A key whose value is NULL is left out. */
+RLCORE_API rlcore_status rlcore_run_file_save(const char *path, int32_t key_count, const char *const *keys,
+                                              const char *const *values, int32_t config_count,
+                                              const char *const *sections, const rlcore_config *const *configs);
+
+/* ---- Logs -------------------------------------------------------------------------------------------------------- */
+
+/** A folder's metrics.csv, with the columns step, name and value, and its TensorBoard event file. Each write reaches
+ *  both files before it returns, so that they can be watched live. One handle at a time can have a folder. */
+typedef struct rlcore_log rlcore_log;
+
+/** Starts a log, making the folder and its parents if need be. A folder that has logged values is refused. */
+RLCORE_API rlcore_status rlcore_log_create(rlcore_context *context, const char *folder, rlcore_log **out);
+
+/** Continues a folder's log, dropping whatever it holds past `step`. If there is none, it starts one. */
+RLCORE_API rlcore_status rlcore_log_resume(rlcore_context *context, const char *folder, int64_t step, rlcore_log **out);
+
+/** Logs values at a step, which must not be below the previous one. Does not allocate.
+ *
+ *  @param names   [count], each 1 to 127 bytes without control characters. TensorBoard groups them by what precedes
+ *                 a slash.
+ *  @param values  [count], all finite.
+ *  @return RLCORE_ERROR_SYSTEM if a write failed; then neither file keeps any of the values. */
+RLCORE_API rlcore_status rlcore_log_write(rlcore_log *log, int64_t step, int32_t count, const char *const *names,
+                                          const double *values);
+
+/** Logs all of an agent's finite metrics, at the step that its metric `steps` gives. */
+RLCORE_API rlcore_status rlcore_log_agent(rlcore_log *log, const rlcore_agent *agent);
+
+/** Closes a log. */
+RLCORE_API void rlcore_log_destroy(rlcore_log *log);
+
+/* ---- Environments ------------------------------------------------------------------------------------------------ */
+
+/** Copies of one environment, built in or your own, that step together. Each copy has its own random stream.
+ *  Observation and action rows are those of an agent, and copy i goes with slot i. Stepping does not allocate. */
+typedef struct rlcore_env rlcore_env;
+
+/** The name of built-in environment number `index`, or NULL past the last. */
+RLCORE_API const char *rlcore_env_name(int32_t index);
+
+/** One line on built-in environment number `index`, or NULL past the last. */
+RLCORE_API const char *rlcore_env_summary(int32_t index);
+
+/** Creates `count` copies (1 to 2^20) of a built-in environment, such as "CartPole-v1". Reset them before stepping. */
+RLCORE_API rlcore_status rlcore_env_create(rlcore_context *context, const char *name, int32_t count, uint64_t seed,
+                                           rlcore_env **out);
+
+/** Your own environment. Zero the table, then fill in what you have; `create`, `reset` and `step` are required.
+ *
+ *  A callback returns 0, or any other value to fail the call with RLCORE_ERROR_CALLBACK. It runs in your floating-point
+ *  mode. Instances of different handles can be called on different threads at once. */
+typedef struct rlcore_env_callbacks {
+    int32_t size;       /**< sizeof(rlcore_env_callbacks) */
+    int32_t time_limit; /**< Steps after which an episode is truncated, or 0 for no limit. */
+    void *user;         /**< Passed to `create` and `destroy`. */
+    const char *name;   /**< Up to 255 bytes; NULL means "custom". */
+    /** An agent's space settings, such as "observation_shape=4 discrete_actions=2". */
+    const char *spaces;
+
+    /** Makes one copy. The other callbacks get it as `instance`. */
+    int32_t (*create)(void *user, void **instance);
+    void (*destroy)(void *user, void *instance);
+    /** Starts an episode and writes its first observation row. Take all of the episode's randomness from `seed`. */
+    int32_t (*reset)(void *instance, uint64_t seed, void *observation);
+    /** Takes an action row, and writes the next observation row. `reward` and `end` (RLCORE_END_*) start at 0. */
+    int32_t (*step)(void *instance, const float *action, void *observation, float *reward, uint8_t *end);
+
+    /** With these three, a saved run resumes mid-episode. `set_state` also writes the state's observation row. */
+    int32_t state_size; /**< In doubles, up to 2^20. */
+    int32_t (*get_state)(void *instance, double *state);
+    int32_t (*set_state)(void *instance, const double *state, void *observation);
+
+    /** With these four, it can be watched. `render` fills [frame_height, frame_width, 3] RGB bytes, top row first. */
+    int32_t frame_width, frame_height; /**< Up to 4096 each. */
+    int32_t frames_per_second;         /**< Steps in a second of real time, up to 1000. */
+    int32_t (*render)(void *instance, uint8_t *rgb);
+} rlcore_env_callbacks;
+
+/** Creates `count` copies of your own environment. The table and its text are copied. */
+RLCORE_API rlcore_status rlcore_env_create_custom(rlcore_context *context, const rlcore_env_callbacks *callbacks,
+                                                  int32_t count, uint64_t seed, rlcore_env **out);
+
+/** Creates fresh copies of the same environment as `env`, with its time limit. They can outlive `env`. */
+RLCORE_API rlcore_status rlcore_env_create_like(rlcore_context *context, const rlcore_env *env, int32_t count,
+                                                uint64_t seed, rlcore_env **out);
+
+/** The environment's name, which it owns. NULL for NULL. */
+RLCORE_API const char *rlcore_env_kind(const rlcore_env *env);
+
+/** A fact about an environment. */
+typedef int32_t rlcore_env_property;
+#define RLCORE_ENV_COUNT 0             /**< The number of copies. */
+#define RLCORE_ENV_TIME_LIMIT 1        /**< In steps, or RLCORE_NO_LIMIT. */
+#define RLCORE_ENV_STATE_SIZE 2        /**< Doubles in one copy's state; 0 if it cannot be read and set. */
+#define RLCORE_ENV_FRAME_WIDTH 3       /**< In pixels; 0 if it cannot render. */
+#define RLCORE_ENV_FRAME_HEIGHT 4      /**< In pixels; 0 if it cannot render. */
+#define RLCORE_ENV_FRAMES_PER_SECOND 5 /**< Steps in a second of real time; 0 if it cannot render. */
+
+/** Reads one of the facts above. */
+RLCORE_API rlcore_status rlcore_env_get(const rlcore_env *env, rlcore_env_property property, int32_t *value);
+
+/** Reports the size of an observation row and of an action row. */
+RLCORE_API rlcore_status rlcore_env_row_sizes(const rlcore_env *env, int32_t *observation_bytes,
+                                              int32_t *action_floats);
+
+/** Writes the environment's spaces into an agent's settings. It leaves `slots` to you. */
+RLCORE_API rlcore_status rlcore_env_write_spaces(const rlcore_env *env, rlcore_config *config);
+
+/** Fails, naming the first difference, unless an agent's or a policy's settings have the environment's spaces. */
+RLCORE_API rlcore_status rlcore_env_check_spaces(const rlcore_env *env, const rlcore_config *config);
+
+/** Truncates episodes after `steps` steps (1 or more), running ones included. RLCORE_NO_LIMIT lifts the limit. */
+RLCORE_API rlcore_status rlcore_env_set_time_limit(rlcore_env *env, int32_t steps);
+
+/** Restarts the random streams, so that the next reset plays as a new handle with this seed would. */
+RLCORE_API rlcore_status rlcore_env_seed(rlcore_env *env, uint64_t seed);
+
+/** Starts a new episode in every copy.
+ *
+ *  @param observations  Receives [count] observation rows. */
+RLCORE_API rlcore_status rlcore_env_reset(rlcore_env *env, void *observations);
+
+/** Steps every copy. A copy whose episode ends starts its next one at once. Pass `rewards`, `final_observations` and
+ *  `ends` to rlcore_agent_observe(), and `observations` to the next rlcore_agent_act().
+ *
+ *  @param actions             [count] action rows. Continuous values need only be finite.
+ *  @param rewards             Receives [count].
+ *  @param final_observations  [count] rows, written only with an ended episode's last observation. Can be NULL.
+ *  @param ends                Receives [count] RLCORE_END_* values; both flags if it terminated at the time limit.
+ *  @param observations        Receives [count] rows; where an episode ended, the first of the next.
+ *  @return RLCORE_ERROR_CALLBACK if a callback fails or writes a value that an agent would refuse. The outputs are then
+ *          undefined, and RLCORE_ERROR_ORDER follows until the next reset. */
+RLCORE_API rlcore_status rlcore_env_step(rlcore_env *env, const float *actions, float *rewards,
+                                         void *final_observations, uint8_t *ends, void *observations);
+
+/** Steps only the copies in `indices` [count], or 0 to count - 1 for NULL. Row i of each array is for indices[i]. */
+RLCORE_API rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, const int32_t *indices,
+                                              const float *actions, float *rewards, void *final_observations,
+                                              uint8_t *ends, void *observations);
+
+/** Reads the state of copy `index` into `state` [RLCORE_ENV_STATE_SIZE]. */
+RLCORE_API rlcore_status rlcore_env_get_state(const rlcore_env *env, int32_t index, double *state);
+
+/** Puts the running episode of copy `index` in `state`. Its steps so far still count towards the time limit.
+ *
+ *  @param observation  Receives the state's observation row. Can be NULL. */
+RLCORE_API rlcore_status rlcore_env_set_state(rlcore_env *env, int32_t index, const double *state, void *observation);
+
+/** Draws copy `index` into `rgb` [RLCORE_ENV_FRAME_HEIGHT, RLCORE_ENV_FRAME_WIDTH, 3], top row first. */
+RLCORE_API rlcore_status rlcore_env_render(const rlcore_env *env, int32_t index, uint8_t *rgb);
+
+/** Destroys the copies. */
+RLCORE_API void rlcore_env_destroy(rlcore_env *env);
+
+/* ---- The ready-made loop ----------------------------------------------------------------------------------------- */
+
+/** An agent, its environments, and the loop that trains it: it evaluates, keeps the best policy, stops at a mark or a
+ *  limit, and can write a folder that resumes. Evaluation, logs and checkpoints never change what the agent learns. */
+typedef struct rlcore_trainer rlcore_trainer;
+
+/** Creates a trainer's settings, at their defaults. None of their keys is also an agent's. */
+RLCORE_API rlcore_status rlcore_trainer_config_create(rlcore_context *context, rlcore_config **out);
+
+/** Creates a trainer, with one copy of the environment for each of the agent's slots.
+ *
+ *  If the agent's `actors` is above 0, each actor gets that many copies and, unless `actor_mode` is `turns`, a thread.
+ *
+ *  @param agent_config    If it sets no spaces, the agent gets the environment's.
+ *  @param trainer_config  NULL for the defaults.
+ *  @param env             The environment to make copies of, which is not kept; NULL for the built-in one that the
+ *                         setting `env` names. */
+RLCORE_API rlcore_status rlcore_trainer_create(rlcore_context *context, const rlcore_config *agent_config,
+                                               const rlcore_config *trainer_config, const rlcore_env *env,
+                                               rlcore_trainer **out);
+
+/** The files in a run's folder, beside those of its rlcore_log. */
+#define RLCORE_RUN_SETTINGS "settings.json"
+#define RLCORE_RUN_CHECKPOINT "checkpoint.safetensors"
+#define RLCORE_RUN_POLICY "policy.safetensors"
+
+/** Makes the trainer write its settings and a checkpoint to `folder` now, logs and checkpoints as it runs, and its
+ *  policy when it stops. The folder and its parents are made if need be; one that holds a run is refused. */
+RLCORE_API rlcore_status rlcore_trainer_record(rlcore_trainer *trainer, const char *folder);
+
+/** Creates a trainer from the latest checkpoint in a run's folder, and goes on recording there.
+ *
+ *  It continues with the same bits as an unbroken run, unless it has actors or an environment without a state: then
+ *  the episodes that were running start again.
+ *
+ *  @param env  As for rlcore_trainer_create(): NULL if the run's environment is built in. */
+RLCORE_API rlcore_status rlcore_trainer_resume(rlcore_context *context, const char *folder, const rlcore_env *env,
+                                               rlcore_trainer **out);
+
+/** Hears of a run's progress, on the thread that runs it: after each evaluation, and otherwise about every 20 ms where
+ *  a step and an update are shorter than that. Return 0 to go on, or any other value to cancel. */
+typedef int32_t (*rlcore_progress)(void *user, const rlcore_trainer *trainer);
+
+/** Trains until the mark or a limit is reached, then scores the policy on `final_episodes` fresh episodes.
+ *
+ *  Cancelling is not a failure: it leaves a policy and a checkpoint, but no score. Run again to go on after it, after a
+ *  failure, or after raising a limit. What was learned before a failure stands.
+ *
+ *  @param progress  Can be NULL. */
+RLCORE_API rlcore_status rlcore_trainer_run(rlcore_trainer *trainer, rlcore_progress progress, void *user);
+
+/** What ended the latest run: "mark", "steps", "updates", "episodes", "seconds" or "cancelled". NULL if nothing has. */
+RLCORE_API const char *rlcore_trainer_outcome(const rlcore_trainer *trainer);
+
+/** The policy that the latest run handed back, which the trainer owns until it runs again. NULL without an outcome. */
+RLCORE_API const rlcore_policy *rlcore_trainer_policy(const rlcore_trainer *trainer);
+
+/** Reads a metric, such as `steps`, `train_return`, `eval_return` or `reached`. Each is 0 until it has a value. */
+RLCORE_API rlcore_status rlcore_trainer_metric(const rlcore_trainer *trainer, const char *name, double *value);
+
+/** The name of a trainer's metric number `index`, or NULL past the last. */
+RLCORE_API const char *rlcore_trainer_metric_name(int32_t index);
+
+/** The trainer's agent. Read it, change its settings or give it a policy, but leave acting to the trainer. */
+RLCORE_API rlcore_agent *rlcore_trainer_agent(const rlcore_trainer *trainer);
+
+/** The trainer's environment, with its time limit, to make copies of or to evaluate on. NULL for NULL. */
+RLCORE_API const rlcore_env *rlcore_trainer_env(const rlcore_trainer *trainer);
+
+/** The trainer's current settings, which it owns. NULL for NULL. */
+RLCORE_API const rlcore_config *rlcore_trainer_config(const rlcore_trainer *trainer);
+
+/** Changes one of the settings that are marked changeable, such as a limit or the mark, between runs. */
+RLCORE_API rlcore_status rlcore_trainer_set(rlcore_trainer *trainer, const char *key, const char *value);
+
+/** Destroys a trainer, with its agent and its policy. */
+RLCORE_API void rlcore_trainer_destroy(rlcore_trainer *trainer);
+
+/** Plays whole episodes with a copy of `policy`, on up to 100 fresh copies of `env`. Where the environment has no time
+ *  limit, an episode is cut off after 100,000 steps.
+ *
+ *  @param episodes  From 1 to 1,000,000.
+ *  @param seed      Of the episodes, and of the policy if it samples.
+ *  @param returns   Receives [episodes] sums of rewards; undefined on failure. */
+RLCORE_API rlcore_status rlcore_policy_evaluate(rlcore_context *context, const rlcore_policy *policy,
+                                                const rlcore_env *env, int32_t episodes, uint64_t seed,
+                                                double *returns);
+
+/* ---- Presets ----------------------------------------------------------------------------------------------------- */
+
+/** The name of preset number `index`, or NULL past the last. A preset is nothing but settings. */
+RLCORE_API const char *rlcore_preset_name(int32_t index);
+
+/** One line on preset number `index`, or NULL past the last. */
+RLCORE_API const char *rlcore_preset_summary(int32_t index);
+
+/** Creates a preset's two configs, ready for rlcore_trainer_create(). The trainer's holds its `env` and its `mark`; the
+ *  agent's has no spaces yet. */
+RLCORE_API rlcore_status rlcore_preset_load(rlcore_context *context, const char *name, rlcore_config **agent_config,
+                                            rlcore_config **trainer_config);
+
+/* ---- Tensors and the tape ---------------------------------------------------------------------------------------- */
+
+/** A matrix of floats, whose rows are samples. It has at most 2^28 rows or columns, and INT32_MAX values. */
+typedef struct rlcore_tensor rlcore_tensor;
+
+/** Creates a tensor of zeros that lives outside any tape. A `trainable` one collects a gradient. */
+RLCORE_API rlcore_status rlcore_tensor_create(rlcore_context *context, int32_t rows, int32_t columns, int32_t trainable,
+                                              rlcore_tensor **out);
+
+/** Tells a tensor's shape. `rows` or `columns` can be NULL. */
+RLCORE_API rlcore_status rlcore_tensor_shape(const rlcore_tensor *tensor, int32_t *rows, int32_t *columns);
+
+/** Sets a tensor that you created to `count` = rows x columns finite values. */
+RLCORE_API rlcore_status rlcore_tensor_write(rlcore_tensor *tensor, int32_t count, const float *values);
+
+/** Copies out the `count` = rows x columns values of any tensor. */
+RLCORE_API rlcore_status rlcore_tensor_read(const rlcore_tensor *tensor, int32_t count, float *values);
+
+/** Copies out a trainable tensor's gradient: the sum of the backward passes since an optimizer last cleared it. */
+RLCORE_API rlcore_status rlcore_tensor_read_gradient(const rlcore_tensor *tensor, int32_t count, float *values);
+
+/** Destroys a tensor that you created. It does nothing to an op's result, which belongs to its tape. */
+RLCORE_API void rlcore_tensor_destroy(rlcore_tensor *tensor);
+
+/** Computes ops as they are called and records them, so that gradients can flow back.
+ *
+ *  An op returns a tensor that the tape owns until its next reset, or NULL on failure. Its arguments are results from
+ *  the same tape, or tensors that you created, which must stay alive and unchanged until the backward pass. The tape
+ *  keeps its first failure and later ops do nothing, so a loss is checked once, by rlcore_tape_backward() or
+ *  rlcore_tape_status(). */
+typedef struct rlcore_tape rlcore_tape;
+
+/** Creates a tape. Ops allocate as its recording grows, and reuse that memory after a reset. */
+RLCORE_API rlcore_status rlcore_tape_create(rlcore_context *context, rlcore_tape **out);
+
+/** Starts a new recording and forgets any failure. Every tensor that the tape has returned becomes invalid. */
+RLCORE_API rlcore_status rlcore_tape_reset(rlcore_tape *tape);
+
+/** The status of the first op that failed since the last reset; its reason is put back in rlcore_last_error(). */
+RLCORE_API rlcore_status rlcore_tape_status(const rlcore_tape *tape);
+
+/** Adds the gradient of a [1, 1] `loss` to every trainable tensor that it depends on. Does not allocate.
+ *
+ *  @return The first failed op's status; RLCORE_ERROR_NUMERIC if the loss is not finite; RLCORE_ERROR_ORDER for a
+ *          second pass over one recording. */
+RLCORE_API rlcore_status rlcore_tape_backward(rlcore_tape *tape, rlcore_tensor *loss);
+
+/** Destroys a tape and the tensors that it has returned. */
+RLCORE_API void rlcore_tape_destroy(rlcore_tape *tape);
+
+/** A constant: a copy of `values` [rows, columns], all finite. */
+RLCORE_API rlcore_tensor *rlcore_op_input(rlcore_tape *tape, int32_t rows, int32_t columns, const float *values);
+
+/** A copy of `x` that passes no gradient back. */
+RLCORE_API rlcore_tensor *rlcore_op_detach(rlcore_tape *tape, rlcore_tensor *x);
+
+/** [rows, out]: `x` [rows, in] times the transpose of `weight` [out, in], plus `bias` [1, out]. */
+RLCORE_API rlcore_tensor *rlcore_op_linear(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight,
+                                           rlcore_tensor *bias);
+
+/** (x - mean) / sqrt(variance + eps) * weight + bias along each row. `weight` and `bias` are [1, columns]; eps > 0. */
+RLCORE_API rlcore_tensor *rlcore_op_layer_norm(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight,
+                                               rlcore_tensor *bias, float eps);
+
+/** max(x, 0) of each element. Its slope at 0 is 0. */
+RLCORE_API rlcore_tensor *rlcore_op_relu(rlcore_tape *tape, rlcore_tensor *x);
+
+/** Each element where it is positive, else `slope` times it. */
+RLCORE_API rlcore_tensor *rlcore_op_leaky_relu(rlcore_tape *tape, rlcore_tensor *x, float slope);
+
+/** tanh(x) of each element. */
+RLCORE_API rlcore_tensor *rlcore_op_tanh(rlcore_tape *tape, rlcore_tensor *x);
+
+/** 1 / (1 + exp(-x)) of each element. */
+RLCORE_API rlcore_tensor *rlcore_op_sigmoid(rlcore_tape *tape, rlcore_tensor *x);
+
+/** exp(x) of each element; exactly 0 below -87. */
+RLCORE_API rlcore_tensor *rlcore_op_exp(rlcore_tape *tape, rlcore_tensor *x);
+
+/** x * x of each element. */
+RLCORE_API rlcore_tensor *rlcore_op_square(rlcore_tape *tape, rlcore_tensor *x);
+
+/** Each element's Huber loss: x^2 / 2 within `delta` of zero, delta (|x| - delta / 2) beyond. */
+RLCORE_API rlcore_tensor *rlcore_op_huber(rlcore_tape *tape, rlcore_tensor *x, float delta);
+
+/** scale * x + shift of each element. */
+RLCORE_API rlcore_tensor *rlcore_op_affine(rlcore_tape *tape, rlcore_tensor *x, float scale, float shift);
+
+/** Each element held from `low` to `high`, which can be -INFINITY and INFINITY. One that moves has no gradient. */
+RLCORE_API rlcore_tensor *rlcore_op_clamp(rlcore_tape *tape, rlcore_tensor *x, float low, float high);
+
+/** a + b of each element. `b` has the shape of `a`, or one row, one column or both, which are repeated. */
+RLCORE_API rlcore_tensor *rlcore_op_add(rlcore_tape *tape, rlcore_tensor *a, rlcore_tensor *b);
+
+/** a - b of each element, with shapes as for rlcore_op_add(). */
+RLCORE_API rlcore_tensor *rlcore_op_subtract(rlcore_tape *tape, rlcore_tensor *a, rlcore_tensor *b);
+
+/** a * b of each element, with shapes as for rlcore_op_add(). */
+RLCORE_API rlcore_tensor *rlcore_op_multiply(rlcore_tape *tape, rlcore_tensor *a, rlcore_tensor *b);
+
+/** min(a, b) of each element, with shapes as for rlcore_op_add(). A tie sends the gradient to `a`. */
+RLCORE_API rlcore_tensor *rlcore_op_minimum(rlcore_tape *tape, rlcore_tensor *a, rlcore_tensor *b);
+
+/** [1, 1]: the sum of all elements. */
+RLCORE_API rlcore_tensor *rlcore_op_sum(rlcore_tape *tape, rlcore_tensor *x);
+
+/** [1, 1]: the mean of all elements. */
+RLCORE_API rlcore_tensor *rlcore_op_mean(rlcore_tape *tape, rlcore_tensor *x);
+
+/** [rows, 1]: the sum of each row. */
+RLCORE_API rlcore_tensor *rlcore_op_row_sum(rlcore_tape *tape, rlcore_tensor *x);
+
+/** [rows, 1]: the column of each row's first maximum, among at most 2^24. It has no gradient. */
+RLCORE_API rlcore_tensor *rlcore_op_row_argmax(rlcore_tape *tape, rlcore_tensor *x);
+
+/** [rows, 1]: x[row, index[row]], where `index` [rows, 1] holds whole numbers below the number of columns. */
+RLCORE_API rlcore_tensor *rlcore_op_gather(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *index);
+
+/** The columns of `a`, then those of `b`, which has as many rows. */
+RLCORE_API rlcore_tensor *rlcore_op_concat(rlcore_tape *tape, rlcore_tensor *a, rlcore_tensor *b);
+
+/** Columns `first` to first + count - 1; `x` itself if that is all of them. */
+RLCORE_API rlcore_tensor *rlcore_op_columns(rlcore_tape *tape, rlcore_tensor *x, int32_t first, int32_t count);
+
+/** `x` where `mask` is not zero; elsewhere -1e30, which is never a maximum and has probability 0 unless the whole row
+ *  is masked. Shapes are as for rlcore_op_add(). */
+RLCORE_API rlcore_tensor *rlcore_op_mask(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *mask);
+
+/** Each row of logits as probabilities. */
+RLCORE_API rlcore_tensor *rlcore_op_softmax(rlcore_tape *tape, rlcore_tensor *x);
+
+/** Each row of logits as log-probabilities. */
+RLCORE_API rlcore_tensor *rlcore_op_log_softmax(rlcore_tape *tape, rlcore_tensor *x);
+
+/** [rows, 1]: the entropy of each row of log-probabilities. */
+RLCORE_API rlcore_tensor *rlcore_op_categorical_entropy(rlcore_tape *tape, rlcore_tensor *log_probabilities);
+
+/** [rows, 1]: the log-density of `action`, summed over columns. `log_std` has the shape of `mean`, or one row. */
+RLCORE_API rlcore_tensor *rlcore_op_gaussian_log_prob(rlcore_tape *tape, rlcore_tensor *mean, rlcore_tensor *log_std,
+                                                      rlcore_tensor *action);
+
+/** [rows of log_std, 1]: a Gaussian's entropy, summed over columns. */
+RLCORE_API rlcore_tensor *rlcore_op_gaussian_entropy(rlcore_tape *tape, rlcore_tensor *log_std);
+
+/** [rows, 1]: the log-density of tanh(u), for u = mean + exp(log_std) * noise. Exact where tanh saturates. `log_std`
+ *  has the shape of `u`, or one row. */
+RLCORE_API rlcore_tensor *rlcore_op_squashed_log_prob(rlcore_tape *tape, rlcore_tensor *u, rlcore_tensor *log_std,
+                                                      rlcore_tensor *noise);
+
+/* ---- Ops for images and memory ----------------------------------------------------------------------------------- */
+
+/* These ops take one image per row, channels last: [height, width, channels]. */
+
+/** How a window treats an image's edge. */
+typedef int32_t rlcore_padding;
+#define RLCORE_PADDING_VALID 0 /**< It stays inside: a side becomes (side - kernel) / stride + 1. */
+#define RLCORE_PADDING_SAME 1  /**< A side becomes side / stride, rounded up. Odd padding has more at the far end. */
+
+/** Reorders each row from [channels, pixels] to [pixels, channels]. */
+RLCORE_API rlcore_tensor *rlcore_op_channels_last(rlcore_tape *tape, rlcore_tensor *x, int32_t channels);
+
+/** Reorders each row from [pixels, channels] to [channels, pixels]. */
+RLCORE_API rlcore_tensor *rlcore_op_channels_first(rlcore_tape *tape, rlcore_tensor *x, int32_t channels);
+
+/** Convolves each image with square filters, without flipping them. `kernel` and `stride` are from 1 to 64.
+ *
+ *  @param weight  [kernel x kernel x channels, filters], with the rows in that order.
+ *  @param bias    [1, filters]. */
+RLCORE_API rlcore_tensor *rlcore_op_convolve(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight,
+                                             rlcore_tensor *bias, int32_t height, int32_t width, int32_t kernel,
+                                             int32_t stride, rlcore_padding padding);
+
+/** Each channel's maximum in each square window. Padding never wins, and a tie goes to the first in row-major order. */
+RLCORE_API rlcore_tensor *rlcore_op_max_pool(rlcore_tape *tape, rlcore_tensor *x, int32_t height, int32_t width,
+                                             int32_t kernel, int32_t stride, rlcore_padding padding);
+
+/** [rows, 2 x size]: an LSTM's h, then its c, after each row. The rows are sequences back to back, each in time order.
+ *
+ *  @param gates    [rows, 4 x size]: the inputs' part of the gates i, f, g and o, as from rlcore_op_linear().
+ *  @param weight   [size, 4 x size]: what h adds to the gates.
+ *  @param memory   [sequences, 2 x size]: h and c before each sequence's first row.
+ *  @param lengths  [sequences] row counts that add up to `rows`, or NULL if each row is a sequence.
+ *  @param resets   [rows], or NULL. Non-zero marks an episode's first row: h and c are zeroed before it. */
+RLCORE_API rlcore_tensor *rlcore_op_lstm(rlcore_tape *tape, rlcore_tensor *gates, rlcore_tensor *weight,
+                                         rlcore_tensor *memory, const int32_t *lengths, const uint8_t *resets);
+
+/* ---- Networks ---------------------------------------------------------------------------------------------------- */
+
+/** An optional image torso, dense layers, an optional LSTM, and a linear output layer.
+ *
+ *  An input row holds the values of `input_shape` (an image's channels first), then `extra_features` floats. The
+ *  forward functions are ops: the tape owns their result, and keeps their failure. */
+typedef struct rlcore_network rlcore_network;
+
+/** Creates a network's settings, at their defaults. Set at least `input_shape` and `outputs`. */
+RLCORE_API rlcore_status rlcore_network_config_create(rlcore_context *context, rlcore_config **out);
+
+/** Creates a network, with weights drawn from its `seed`. */
+RLCORE_API rlcore_status rlcore_network_create(rlcore_context *context, const rlcore_config *config,
+                                               rlcore_network **out);
+
+/** [rows, outputs]: the network's outputs for the input rows `x`. An LSTM takes each row as an episode's first. */
+RLCORE_API rlcore_tensor *rlcore_network_forward(rlcore_network *network, rlcore_tape *tape, rlcore_tensor *x);
+
+/** As rlcore_network_forward(), but gradients flow only to `x`, as through a critic when its actor trains. */
+RLCORE_API rlcore_tensor *rlcore_network_forward_frozen(rlcore_network *network, rlcore_tape *tape, rlcore_tensor *x);
+
+/** As rlcore_network_forward(), for a network with an LSTM. `memory` and `lengths` are those of rlcore_op_lstm().
+ *
+ *  @param memory_after  Receives the tape's tensor [rows, 2 x lstm_size] of h and c after each row. Can be NULL. */
+RLCORE_API rlcore_tensor *rlcore_network_forward_sequences(rlcore_network *network, rlcore_tape *tape, rlcore_tensor *x,
+                                                           rlcore_tensor *memory, const int32_t *lengths,
+                                                           rlcore_tensor **memory_after);
+
+/** Moves `target` the fraction `tau` of the way to `source`, a network of the same shape. 1 copies exactly. */
+RLCORE_API rlcore_status rlcore_network_blend(rlcore_network *target, const rlcore_network *source, float tau);
+
+/** The name of parameter number `index`, such as "hidden.0.weight", or NULL past the last. */
+RLCORE_API const char *rlcore_network_parameter_name(const rlcore_network *network, int32_t index);
+
+/** Reports a parameter's shape, which is PyTorch's, and its number of values.
+ *
+ *  @param shape  Receives [4] sizes, with 0 for the axes that it does not have. Can be NULL. */
+RLCORE_API rlcore_status rlcore_network_parameter_shape(const rlcore_network *network, const char *name, int32_t *shape,
+                                                        int32_t *count);
+
+/** Copies all `count` values of a parameter out. */
+RLCORE_API rlcore_status rlcore_network_read(const rlcore_network *network, const char *name, int32_t count,
+                                             float *values);
+
+/** Copies out the gradient that a parameter has collected since the last optimizer step. */
+RLCORE_API rlcore_status rlcore_network_read_gradient(const rlcore_network *network, const char *name, int32_t count,
+                                                      float *values);
+
+/** Replaces all `count` values of a parameter with finite ones. */
+RLCORE_API rlcore_status rlcore_network_write(rlcore_network *network, const char *name, int32_t count,
+                                              const float *values);
+
+/** Destroys a network. */
+RLCORE_API void rlcore_network_destroy(rlcore_network *network);
+
+/* ---- Optimizers -------------------------------------------------------------------------------------------------- */
+
+/** Adam, AdamW, SGD or RMSprop over any networks and tensors, which must exist whenever it is used. */
+typedef struct rlcore_optimizer rlcore_optimizer;
+
+/** Creates an optimizer's settings, at their defaults. */
+RLCORE_API rlcore_status rlcore_optimizer_config_create(rlcore_context *context, rlcore_config **out);
+
+/** Creates an optimizer with nothing to move yet. */
+RLCORE_API rlcore_status rlcore_optimizer_create(rlcore_context *context, const rlcore_config *config,
+                                                 rlcore_optimizer **out);
+
+/** Adds the weights of a trainable network. @return RLCORE_ERROR_ORDER after the first step. */
+RLCORE_API rlcore_status rlcore_optimizer_add_network(rlcore_optimizer *optimizer, rlcore_network *network);
+
+/** Adds a trainable tensor from rlcore_tensor_create(). @return RLCORE_ERROR_ORDER after the first step. */
+RLCORE_API rlcore_status rlcore_optimizer_add_tensor(rlcore_optimizer *optimizer, rlcore_tensor *tensor);
+
+/** Clips the collected gradients, moves the weights by them, and clears them. Does not allocate.
+ *
+ *  @param gradient_norm  Receives the norm of all gradients before clipping. Can be NULL.
+ *  @return RLCORE_ERROR_NUMERIC if that norm is not finite or is past 1e19. The gradients are then cleared, and no
+ *          weight moves. */
+RLCORE_API rlcore_status rlcore_optimizer_step(rlcore_optimizer *optimizer, double *gradient_norm);
+
+/** Clears the collected gradients without a step. */
+RLCORE_API rlcore_status rlcore_optimizer_clear(rlcore_optimizer *optimizer);
+
+/** Changes `learning_rate`, `max_gradient_norm` or `weight_decay`. */
+RLCORE_API rlcore_status rlcore_optimizer_set(rlcore_optimizer *optimizer, const char *key, const char *value);
+
+/** Changes `learning_rate` to a number, such as a schedule's. */
+RLCORE_API rlcore_status rlcore_optimizer_set_rate(rlcore_optimizer *optimizer, double learning_rate);
+
+/** Destroys an optimizer. */
+RLCORE_API void rlcore_optimizer_destroy(rlcore_optimizer *optimizer);
+
+/** A value that goes from `start` to `end` in a straight line over `duration`, and then stays. */
+RLCORE_API rlcore_status rlcore_schedule_linear(double start, double end, int64_t elapsed, int64_t duration,
+                                                double *value);
+
+/** `start`, multiplied by `decay` (0 to 1) after each whole `duration`, and never below `end`. */
+RLCORE_API rlcore_status rlcore_schedule_exponential(double start, double end, double decay, int64_t elapsed,
+                                                     int64_t duration, double *value);
+
 /* ---- Random numbers ---------------------------------------------------------------------------------------------- */
 
 /** A seeded random stream that is the same on every platform. */
@@ -397,16 +1073,6 @@ RLCORE_API rlcore_status rlcore_vtrace(int32_t count, const float *rewards, cons
                                        const float *next_values, const float *ratios, float gamma, float lambda,
                                        float clip_rho, float clip_pg_rho, int32_t unclipped, float *targets,
                                        float *advantages);
-
-#include "parts/tensor.h"
-
-#include "parts/nn.h"
-
-#include "parts/envs.h"
-
-#include "parts/io.h"
-
-#include "parts/train.h"
 
 #ifdef __cplusplus
 }

@@ -27,10 +27,6 @@ sources += files(
   'settings.c',
   'td3.c',
   'vpg.c',
-  '../nn/distribution.c',
-  '../nn/normaliser.c',
-  '../nn/pair.c',
-  '../nn/transfer.c',
 )
 
 subdir('files')

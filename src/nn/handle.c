@@ -17,13 +17,12 @@ typedef struct network_settings {
 
 #define SETTING(...) RLC_SETTING(network_settings, __VA_ARGS__)
 static const rlc_setting table[] = {
-    SETTING(input_shape, RLC_INTEGERS, "", 1, RLC_MAX_INPUTS,
-            "The input's shape: channels, height, width for a torso."),
-    SETTING(extra_features, RLC_INTEGER, "0", 0, RLC_MAX_WIDTH, "Inputs after those, which go around the torso."),
-    SETTING(outputs, RLC_INTEGER, "1", 1, RLC_MAX_INPUTS, "The width of the linear output layer."),
-    SETTING(output_gain, RLC_NUMBER, "1", 0, 100, "The orthogonal initialiser's gain for the output layer."),
-    SETTING(seed, RLC_SEED, "0", 0, 0, "Chooses the first weights."),
-    SETTING(trainable, RLC_SWITCH, "true", 0, 0, "Whether the weights get gradients. A target network needs none."),
+    SETTING(input_shape, RLC_INTEGERS, "", 1, RLC_MAX_INPUTS, "The input's shape: channels, height, width for a torso"),
+    SETTING(extra_features, RLC_INTEGER, "0", 0, RLC_MAX_WIDTH, "Inputs after those, which go around the torso"),
+    SETTING(outputs, RLC_INTEGER, "1", 1, RLC_MAX_INPUTS, "The width of the linear output layer"),
+    SETTING(output_gain, RLC_NUMBER, "1", 0, 100, "The orthogonal initialiser's gain for the output layer"),
+    SETTING(seed, RLC_SEED, "0", 0, 0, "Chooses the first weights"),
+    SETTING(trainable, RLC_SWITCH, "true", 0, 0, "Whether the weights get gradients. A target network needs none"),
     {0},
 };
 

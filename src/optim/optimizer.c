@@ -23,19 +23,19 @@ static const char *const kind_names[] = {"adam", "adamw", "sgd", "rmsprop", NULL
 
 #define SETTING(...) RLC_SETTING(rlc_optimizer_settings, __VA_ARGS__)
 const rlc_setting rlc_optimizer_table[] = {
-    SETTING(optimizer, RLC_CHOICE, "adam", 0, 0, "The rule that turns gradients into steps.", .choices = kind_names),
-    SETTING(learning_rate, RLC_NUMBER, "0.001", 0, MAX_RATE, "The size of the optimizer's steps.", .changeable = true),
-    SETTING(max_gradient_norm, RLC_NUMBER, "0", 0, 1e18, "Longer gradients are scaled down to this; 0 for no clipping.",
+    SETTING(optimizer, RLC_CHOICE, "adam", 0, 0, "The rule that turns gradients into steps", .choices = kind_names),
+    SETTING(learning_rate, RLC_NUMBER, "0.001", 0, MAX_RATE, "The size of the optimizer's steps", .changeable = true),
+    SETTING(max_gradient_norm, RLC_NUMBER, "0", 0, 1e18, "Longer gradients are scaled down to this; 0 for no clipping",
             .changeable = true),
-    SETTING(beta1, RLC_NUMBER, "0.9", 0, MAX_DECAY, "Adam's decay of the mean gradient."),
-    SETTING(beta2, RLC_NUMBER, "0.999", 0, MAX_DECAY, "Adam's decay of the mean squared gradient."),
-    SETTING(optimizer_eps, RLC_NUMBER, "1e-8", 1e-16, 10, "Keeps Adam's and RMSprop's divisor off zero."),
-    SETTING(weight_decay, RLC_NUMBER, "0", 0, 10,
-            "Pulls weights to zero: directly in AdamW, else through the gradient.", .changeable = true),
-    SETTING(momentum, RLC_NUMBER, "0", 0, MAX_DECAY, "The share of its last step that SGD repeats."),
-    SETTING(rmsprop_decay, RLC_NUMBER, "0.99", 0, MAX_DECAY, "RMSprop's decay of the mean squared gradient."),
+    SETTING(beta1, RLC_NUMBER, "0.9", 0, MAX_DECAY, "Adam's decay of the mean gradient"),
+    SETTING(beta2, RLC_NUMBER, "0.999", 0, MAX_DECAY, "Adam's decay of the mean squared gradient"),
+    SETTING(optimizer_eps, RLC_NUMBER, "1e-8", 1e-16, 10, "Keeps Adam's and RMSprop's divisor off zero"),
+    SETTING(weight_decay, RLC_NUMBER, "0", 0, 10, "Pulls weights to zero: directly in AdamW, else through the gradient",
+            .changeable = true),
+    SETTING(momentum, RLC_NUMBER, "0", 0, MAX_DECAY, "The share of its last step that SGD repeats"),
+    SETTING(rmsprop_decay, RLC_NUMBER, "0.99", 0, MAX_DECAY, "RMSprop's decay of the mean squared gradient"),
     SETTING(eps_inside_root, RLC_SWITCH, "false", 0, 0,
-            "Whether RMSprop adds eps inside the root, like TensorFlow and Optax, or outside, like PyTorch."),
+            "Whether RMSprop adds eps inside the root, like TensorFlow and Optax, or outside, like PyTorch"),
     {0},
 };
 

@@ -108,13 +108,13 @@ RLC_INLINE int64_t try_tile(const rlc_patch_product *p, int64_t row, int64_t col
 
 /* Vectors, rows and spacing, from the most to the least efficient. Taps are 1 apart, and positions by the channels. */
 #if TILE_VECTORS == 4
-#define EACH_TILE(X)                                                                                        \
-    X(1, 12, 1)                                                                                             \
-    X(1, 12, 4)                                                                                             \
-    X(1, 12, 16)                                                                                            \
-    X(1, 8, 0)                                                                                              \
-    X(1, 3, 0) X(1, 1, 0) X(2, 12, 1) X(2, 8, 1) X(2, 12, 16) X(2, 12, 32) X(2, 8, 0) X(2, 3, 0) X(2, 1, 0) \
-        X(3, 8, 16) X(3, 8, 32) X(3, 8, 0) X(3, 3, 0) X(3, 1, 0) X(4, 6, 1) X(4, 6, 0) X(4, 3, 0) X(4, 1, 0)
+/* clang-format off */
+#define EACH_TILE(X) \
+    X(1, 12, 1) X(1, 12, 4) X(1, 12, 16) X(1, 8, 0) X(1, 3, 0) X(1, 1, 0) \
+    X(2, 12, 1) X(2, 8, 1) X(2, 12, 16) X(2, 12, 32) X(2, 8, 0) X(2, 3, 0) X(2, 1, 0) \
+    X(3, 8, 16) X(3, 8, 32) X(3, 8, 0) X(3, 3, 0) X(3, 1, 0) \
+    X(4, 6, 1) X(4, 6, 0) X(4, 3, 0) X(4, 1, 0)
+/* clang-format on */
 #elif TILE_ROWS == 6
 #define EACH_TILE(X) X(1, 6, 1) X(1, 6, 0) X(1, 3, 0) X(1, 1, 0)
 #else
