@@ -173,19 +173,15 @@ static rlcore_status run_piece(rlc_learner *learner, int32_t piece)
 /* Before a kind has been timed, expect a whole chunk on a slow CPU. */
 static int64_t expected_time(const rlc_learner *learner, int32_t piece)
 {
-    const int64_t timed = learner->driver.expected[piece];
+    const int64_t timed = learner->driver.expected[piece].nanoseconds;
     return timed ? timed : 50000 + rlc_learner_work(learner) * (learner->chunk + 4);
 }
 
-/* Follows the slowest recent pieces. One that was interrupted can raise the figure by half at most. */
-static void note_time(int64_t *expected, int64_t taken)
+/* A phase's last chunk can be nearly empty, so its time says nothing about the others'. */
+static bool ran_remainder(const rlc_learner *learner, int32_t row_before)
 {
-    if (*expected == 0)
-        *expected = taken + 1;
-    else if (taken > *expected)
-        *expected += (taken < 2 * *expected ? taken - *expected : *expected) / 2;
-    else
-        *expected -= (*expected - taken) / 16;
+    return row_before > 0 && learner->driver.row > row_before &&
+           learner->driver.row >= current_phase(learner)->rows(learner);
 }
 
 bool rlc_driver_is_idle(const rlc_learner *learner)
@@ -206,12 +202,13 @@ rlcore_status rlc_driver_run(rlc_learner *learner, int32_t max_updates, int32_t 
         learner->driver.starved = late && latest == INTAKE;
         if (late) break;
         latest = piece;
+        const int32_t row = learner->driver.row;
         RLC_TRY(run_piece(learner, piece));
         *updates_run = (int32_t)(learner->updates - updates_before);
         if (!timed) continue;
         const int64_t started = now;
         now = rlc_clock_nanoseconds();
-        note_time(&learner->driver.expected[piece], now - started);
+        if (!ran_remainder(learner, row)) rlc_estimate_note(&learner->driver.expected[piece], now - started);
     }
     return RLCORE_OK;
 }

@@ -4,6 +4,7 @@
 #define RLC_ALGOS_DRIVER_H
 
 #include "algos/algorithm.h"
+#include "algos/estimate.h"
 
 /* Taking steps from actors, starting an update, and then a chunk and a closing piece for each phase. */
 #define RLC_PIECE_KINDS (2 + 2 * RLC_MAX_PHASES)
@@ -19,7 +20,7 @@ typedef struct rlc_driver {
     double logs[RLC_MAX_LOGS], gradient_norms[RLC_MAX_OPTIMIZERS];
 
     /* These follow the clock, and are not saved. */
-    int64_t expected[RLC_PIECE_KINDS]; /* nanoseconds that each kind of piece takes; 0 until one has been timed */
+    rlc_estimate expected[RLC_PIECE_KINDS];
     bool starved; /* the latest budget ran out on the actors' steps, so the next starts with the update */
 } rlc_driver;
 

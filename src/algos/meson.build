@@ -9,6 +9,7 @@ sources += files(
   'dqn.c',
   'driver.c',
   'encoder.c',
+  'estimate.c',
   'head.c',
   'impala.c',
   'learner.c',

@@ -7,6 +7,7 @@ foreach topic : ['actors', 'contract', 'creation', 'determinism', 'exploration',
                  'policy', 'schedule', 'targets']
   unit_tests += {'agent_' + topic: [files('test_' + topic + '.c'), agent_cases]}
 endforeach
+unit_tests += {'estimate': files('test_estimate.c')}
 unit_tests += {'agent_learning': [files('test_learning.c', 'tasks.c'), agent_harness]}
 
 thread_tests += {'agent_threads': [files('test_threads.c'), agent_cases]}
