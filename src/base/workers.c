@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -109,6 +110,19 @@ static void wake_sleepers(rlc_workers *workers)
     pthread_mutex_unlock(&workers->lock);
 }
 
+/* A worker inherits a mask that leaves signals to the host's threads, but for faults, which a crash handler needs. */
+static int start_worker(rlc_workers *workers)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+    sigset_t blocked, host_mask;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &host_mask);
+    const int error = pthread_create(&workers->handles[workers->started], NULL, work, workers);
+    pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
+    return error;
+}
+
 rlcore_status rlc_workers_create(const rlcore_context *owner, int32_t threads, const rlcore_job_system *jobs,
                                  rlc_workers **out)
 {
@@ -120,7 +134,7 @@ rlcore_status rlc_workers_create(const rlcore_context *owner, int32_t threads, c
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->wake, NULL);
     for (; !jobs->enqueue && workers->started < threads - 1; workers->started++) {
-        const int error = pthread_create(&workers->handles[workers->started], NULL, work, workers);
+        const int error = start_worker(workers);
         if (!error) continue;
         rlc_workers_destroy(owner, workers);
         return rlc_fail(RLCORE_ERROR_SYSTEM, "threads is %d, but the system refused one (error %d)", threads, error);

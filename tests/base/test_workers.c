@@ -4,6 +4,7 @@
 
 #include <fenv.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -157,6 +158,31 @@ static void test_workers_help_and_then_sleep(void **state)
     rlcore_context_destroy(context);
 }
 
+typedef struct meeting {
+    atomic_int arrived;
+    sigset_t masks[2];
+} meeting;
+
+static void meet_with_masks(void *argument, int32_t index)
+{
+    meeting *both = argument;
+    pthread_sigmask(SIG_BLOCK, NULL, &both->masks[index]);
+    meet(&both->arrived, index);
+}
+
+static void test_workers_leave_signals_to_the_host(void **state)
+{
+    (void)state;
+    rlcore_context *context = context_with("2", NULL);
+    meeting both = {0};
+    rlc_workers_run(context->workers, 2, meet_with_masks, &both);
+    assert_int_equal(atomic_load(&both.arrived), 2);
+    assert_false(sigismember(&both.masks[0], SIGTERM));
+    assert_true(sigismember(&both.masks[1], SIGTERM));
+    assert_false(sigismember(&both.masks[1], SIGSEGV));
+    rlcore_context_destroy(context);
+}
+
 static void test_a_forked_child_works_alone(void **state)
 {
     (void)state;
@@ -207,6 +233,7 @@ int main(void)
         cmocka_unit_test(test_any_thread_count_gives_the_same_bits),
         cmocka_unit_test(test_a_job_system_gives_the_same_bits),
         cmocka_unit_test(test_workers_help_and_then_sleep),
+        cmocka_unit_test(test_workers_leave_signals_to_the_host),
         cmocka_unit_test(test_a_forked_child_works_alone),
         cmocka_unit_test(test_bad_settings_are_refused),
     };
