@@ -159,7 +159,8 @@ double rlc_learner_rate(const rlc_learner *learner, int32_t optimizer)
     const double share = settings->learning_rate_end;
     if (settings->learning_rate_schedule == RLC_SCHEDULE_LINEAR)
         return rlc_schedule_linear(rate, rate * share, learner->progress.steps, settings->total_steps);
-    const double decay = rlc_pow(share, 1 / (double)settings->total_steps);
+    /* No factor reaches 0, so that end is approached at the pace of a thousandth per total_steps. */
+    const double decay = rlc_pow(share > 0 ? share : 1e-3, 1 / (double)settings->total_steps);
     return rlc_schedule_exponential(rate, rate * share, decay, learner->progress.steps, 1);
 }
 

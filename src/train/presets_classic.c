@@ -1,4 +1,4 @@
-/* Seven teaching recipes. They are weak on purpose, and spell out every value so that no default can move them. */
+/* Seven teaching recipes. They are weak on purpose. */
 #include "train/presets.h"
 
 #define PLAIN "gamma=0.99 activation=relu optimizer_eps=1e-8 max_gradient_norm=0 "

@@ -152,6 +152,9 @@ EVERY_ALGORITHM(the_learning_rate_follows_its_schedule, "learning_rate=0.01 lear
     assert_near(metric(agent, "learning_rate"), 0.00625, 1e-12);
     assert_ok(rlcore_agent_set(agent, "learning_rate_schedule", "exponential"));
     assert_near(metric(agent, "learning_rate"), 0.005, 1e-12);
+    assert_ok(rlcore_agent_set(agent, "learning_rate_end", "0"));
+    assert_near(metric(agent, "learning_rate"), 0.000316227766, 1e-12);
+    assert_ok(rlcore_agent_set(agent, "learning_rate_end", "0.25"));
     for (int32_t step = 0; step < 15; step++) step_slots(agent, 4, RLCORE_END_NONE);
     assert_near(metric(agent, "learning_rate"), 0.0025, 1e-12);
     rlcore_agent_destroy(agent);
