@@ -50,7 +50,7 @@ class _Graph:
         self.sides = self.spaces.observation_shape[-2:]  # of the torso's latest image
 
     def model(self) -> onnx.ModelProto:
-        self.nodes.append(helper.make_node("Concat", self.head(self.hidden(self.encode())), ["actions"], axis=1))
+        self.op("Concat", *self.head(self.hidden(self.encode())), name="actions", axis=1)
         output = helper.make_tensor_value_info("actions", TensorProto.FLOAT, ["batch", self.spaces.action_size])
         graph = helper.make_graph(self.nodes, "policy", self.inputs, [output], self.constants)
         opsets = [helper.make_opsetid("", _OPSET)]
@@ -59,9 +59,9 @@ class _Graph:
             graph, opset_imports=opsets, ir_version=version, producer_name="rlcore", producer_version=__version__
         )
 
-    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
-        name = f"{kind.lower()}_{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, inputs, [name], **attributes))
+    def op(self, kind: str, *inputs: str, name: str = "", **attributes: Any) -> str:
+        name = name or f"{kind.lower()}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, inputs, [name], name, **attributes))
         return name
 
     def constant(self, values: ArrayLike, dtype: type = np.float32, name: str = "") -> str:
@@ -103,7 +103,7 @@ class _Graph:
         features = self.normalise(self.input("features", extras), slice(-extras, None), (extras,))
         return self.op("Concat", x, features, axis=1)
 
-    def window(self, kernel: int, stride: int, padded: bool) -> dict[str, list[int]]:
+    def window(self, kernel: int, stride: int, padded: bool) -> dict[str, Any]:
         """A square window's attributes. It moves `sides` on to those of its result."""
         before = self.sides
         self.sides = tuple(-(-side // stride) if padded else (side - kernel) // stride + 1 for side in before)
