@@ -1,4 +1,4 @@
-"""Trains a convolutional PPO agent on MinAtar's Breakout, and scores fresh episodes. Needs `pip install minatar`."""
+"""Trains a convolutional DQN agent on MinAtar's Breakout, and scores fresh episodes. Needs `pip install minatar`."""
 
 import argparse
 import time
@@ -18,19 +18,20 @@ def main() -> None:
     env = gymnasium.vector.SyncVectorEnv([lambda: gymnasium.make("MinAtar/Breakout-v0", max_episode_steps=10_000)] * 32)
     agent = rlcore.gym.make_agent(
         env,
-        "ppo",
+        "dqn",
         seed=seed,
-        total_steps=500_000,
+        total_steps=300_000,
         torso="16x3",
-        hidden=128,
-        activation="relu",
-        shared_network=True,
-        rollout_steps=2048,
-        batch_size=256,
-        epochs=3,
-        learning_rate=2e-3,
-        learning_rate_end=0.05,
-        entropy_weight=0.01,
+        hidden=64,
+        dueling=True,
+        n_step=4,
+        batch_size=64,
+        update_interval=8,
+        learning_rate=1e-3,
+        learning_rate_end=0.2,
+        warmup_steps=5000,
+        epsilon_end=0.02,
+        epsilon_duration=40_000,
     )
     rlcore.gym.train(agent, env)
     seconds = time.process_time()
