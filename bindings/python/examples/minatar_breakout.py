@@ -20,10 +20,12 @@ def main() -> None:
         env,
         "dqn",
         seed=seed,
-        total_steps=300_000,
+        total_steps=500_000,
         torso="16x3",
         hidden=64,
+        layer_norm=True,
         dueling=True,
+        prioritised_replay=True,
         n_step=4,
         batch_size=64,
         update_interval=8,
@@ -36,7 +38,7 @@ def main() -> None:
     rlcore.gym.train(agent, env)
     seconds = time.process_time()
     returns = rlcore.gym.evaluate(agent.policy(), env, episodes=100, seed=12345)
-    print(f"{returns.mean():.1f} ± {returns.std():.1f} on {returns.size} fresh episodes, after {seconds:.0f} s of CPU")
+    print(f"{returns.mean():.2f} ± {returns.std():.2f} on {returns.size} fresh episodes, after {seconds:.0f} s of CPU")
 
 
 if __name__ == "__main__":
