@@ -1,4 +1,6 @@
 /* The log: two files that only grow, by whole records, in the order of their steps. */
+#include "io/log.h"
+
 #include "io/events.h"
 #include "io/system.h"
 
@@ -100,6 +102,29 @@ static rlcore_status keep_heading(stream *csv)
                     csv->file.path);
 }
 
+/* Cuts both files after `step`, looking from `kept` on. */
+static rlcore_status cut_after(rlcore_log *log, int64_t step)
+{
+    RLC_TRY(keep_until(log, &log->streams[CSV], scan_row, step));
+    RLC_TRY(keep_until(log, &log->streams[EVENTS], rlc_event_scan, step));
+    for (stream *s = log->streams; s < log->streams + STREAMS; s++) {
+        RLC_TRY(rlc_os_truncate(&s->file, s->kept));
+        s->written = s->kept;
+    }
+    return RLCORE_OK;
+}
+
+rlcore_status rlc_log_rewind(rlcore_log *log, int64_t step)
+{
+    for (stream *s = log->streams; s < log->streams + STREAMS; s++) {
+        s->file.size = s->written;
+        s->kept = 0;
+    }
+    log->last_step = 0;
+    RLC_TRY(keep_heading(&log->streams[CSV]));
+    return cut_after(log, step);
+}
+
 /* A negative `step` asks for a new log. */
 static rlcore_status open_streams(rlcore_log *log, const char *folder, int64_t step)
 {
@@ -111,12 +136,7 @@ static rlcore_status open_streams(rlcore_log *log, const char *folder, int64_t s
         return rlc_fail(RLCORE_ERROR_ARGUMENT, "\"%.400s\" already holds a log; resume it, or choose another folder",
                         folder);
     RLC_TRY(rlc_os_claim(&events->file, folder, "events.out.tfevents.rlcore"));
-    RLC_TRY(keep_until(log, csv, scan_row, step));
-    RLC_TRY(keep_until(log, events, rlc_event_scan, step));
-    for (stream *s = log->streams; s < log->streams + STREAMS; s++) {
-        RLC_TRY(rlc_os_truncate(&s->file, s->kept));
-        s->written = s->kept;
-    }
+    RLC_TRY(cut_after(log, step));
     if (!csv->kept) csv->buffered = (size_t)snprintf((char *)csv->buffer, BUFFER_BYTES, CSV_HEADING "\n");
     if (!events->kept) events->buffered = rlc_event_version(events->buffer, rlc_os_wall_time());
     return settle(log, RLCORE_OK);

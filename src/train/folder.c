@@ -4,6 +4,7 @@
 #include "algos/files/files.h"
 #include "algos/policy.h"
 #include "base/maths.h"
+#include "io/log.h"
 #include "io/system.h"
 #include "train/system.h"
 
@@ -14,6 +15,7 @@ enum { LONGEST_FOLDER = RLC_PATH_CAPACITY - 64 };
 
 struct rlc_folder {
     rlcore_log *log; /* it also keeps other runs out */
+    bool log_ahead;  /* of the checkpoint that was resumed, until a run starts */
     char settings[RLC_PATH_CAPACITY], checkpoint[RLC_PATH_CAPACITY], policy[RLC_PATH_CAPACITY];
 };
 
@@ -94,12 +96,21 @@ rlcore_status rlc_folder_save_policy(const rlcore_trainer *trainer)
     return rlc_policy_save(trainer->policy, &(rlc_attachment){.notes = notes}, trainer->folder->policy);
 }
 
-rlcore_status rlc_folder_save_settings(const rlcore_trainer *trainer)
+static rlcore_status save_settings(const rlcore_trainer *trainer)
 {
-    if (!trainer->folder) return RLCORE_OK;
     const rlcore_config *const configs[] = {rlcore_agent_config(trainer->agent), trainer->config};
     const char *const key = "algorithm", *const algorithm = rlcore_config_kind(configs[0]);
     return rlcore_run_file_save(trainer->folder->settings, 1, &key, &algorithm, 2, sections, configs);
+}
+
+rlcore_status rlc_folder_start_run(rlcore_trainer *trainer)
+{
+    rlc_folder *folder = trainer->folder;
+    if (!folder) return RLCORE_OK;
+    const int64_t steps = trainer->tally.steps;
+    if (folder->log_ahead) RLC_TRY(rlc_log_rewind(folder->log, steps ? steps - 1 : 0));
+    folder->log_ahead = false;
+    return save_settings(trainer);
 }
 
 rlcore_status rlc_folder_log(rlcore_trainer *trainer)
@@ -127,7 +138,7 @@ static rlcore_status start_recording(rlcore_trainer *trainer, const char *folder
     RLC_TRY(check_unused(trainer->folder));
     RLC_TRY(rlcore_log_create(trainer->context, folder, &trainer->folder->log));
     RLC_TRY(check_unused(trainer->folder)); /* another run may have come and gone before the log took the folder */
-    rlcore_status status = rlc_folder_save_settings(trainer);
+    rlcore_status status = save_settings(trainer);
     if (!status) status = rlc_folder_checkpoint(trainer);
     if (status) {
         (void)remove(trainer->folder->checkpoint);
@@ -138,7 +149,7 @@ static rlcore_status start_recording(rlcore_trainer *trainer, const char *folder
 
 rlcore_status rlcore_trainer_record(rlcore_trainer *trainer, const char *folder)
 {
-    RLC_TRY(rlc_trainer_expect_idle(trainer));
+    RLC_TRY(rlc_trainer_expect_ready(trainer));
     if (trainer->folder) return rlc_fail(RLCORE_ERROR_ORDER, "the trainer records to a folder already");
     RLC_TRY(create_folder(trainer->context, folder, &trainer->folder));
     const rlcore_status status = start_recording(trainer, folder);
@@ -190,8 +201,8 @@ static rlcore_status resume(resumption *r, const char *folder)
     RLC_TRY(rlcore_trainer_config_create(r->context, &r->configs[1]));
     if (rlc_train_file_exists(r->folder->checkpoint)) {
         RLC_TRY(from_checkpoint(r));
-        const int64_t steps = r->trainer->tally.steps;
-        return rlcore_log_resume(r->context, folder, steps ? steps - 1 : 0, &r->folder->log);
+        r->folder->log_ahead = true;
+        return rlcore_log_resume(r->context, folder, INT64_MAX, &r->folder->log);
     }
     if (!rlc_train_file_exists(r->folder->settings) || rlc_train_file_exists(r->folder->policy))
         return rlc_fail(RLCORE_ERROR_ARGUMENT, "there is no run to resume: %.400s does not exist",

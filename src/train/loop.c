@@ -217,7 +217,7 @@ static rlcore_status train_to_outcome(run *r, const char **outcome)
 static rlcore_status start(run *r)
 {
     rlcore_trainer *trainer = r->trainer;
-    RLC_TRY(rlc_folder_save_settings(trainer));
+    RLC_TRY(rlc_folder_start_run(trainer));
     for (int32_t i = 0; i < trainer->player_count; i++) RLC_TRY(rlc_player_start(&trainer->players[i]));
     /* One that was cancelled at the very update where the run now stops. */
     RLC_TRY(evaluate_if_due(r));
@@ -244,10 +244,7 @@ static rlcore_status run_to_end(run *r)
 
 rlcore_status rlcore_trainer_run(rlcore_trainer *trainer, rlcore_progress progress, void *user)
 {
-    RLC_TRY(rlc_trainer_expect_idle(trainer));
-    if (rlc_stops_at(trainer->settings, RLC_MARK_EVAL) && !trainer->settings->eval_every)
-        return rlc_fail(RLCORE_ERROR_ARGUMENT, "stop_at_mark needs evaluations for a mark on eval_return, but "
-                                               "eval_every is 0; raise it, or set stop_at_mark to false");
+    RLC_TRY(rlc_trainer_expect_ready(trainer));
     rlcore_policy_destroy(trainer->policy);
     trainer->policy = NULL;
     trainer->outcome = NULL;

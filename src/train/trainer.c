@@ -163,6 +163,15 @@ rlcore_status rlc_trainer_expect_idle(const rlcore_trainer *trainer)
     return rlc_fail(RLCORE_ERROR_ORDER, "the trainer is running; cancel the run from its progress callback first");
 }
 
+rlcore_status rlc_trainer_expect_ready(const rlcore_trainer *trainer)
+{
+    RLC_TRY(rlc_trainer_expect_idle(trainer));
+    if (rlc_stops_at(trainer->settings, RLC_MARK_EVAL) && !trainer->settings->eval_every)
+        return rlc_fail(RLCORE_ERROR_ARGUMENT, "stop_at_mark needs evaluations for a mark on eval_return, but "
+                                               "eval_every is 0; raise it, or set stop_at_mark to false");
+    return RLCORE_OK;
+}
+
 int64_t rlc_trainer_step_limit(const rlcore_trainer *trainer)
 {
     const rlc_trainer_settings *settings = trainer->settings;

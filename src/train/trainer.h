@@ -63,6 +63,9 @@ rlcore_status rlc_trainer_around(rlcore_context *context, rlcore_agent *agent, c
 /* Fails for NULL, and from inside the trainer's own progress callback. */
 rlcore_status rlc_trainer_expect_idle(const rlcore_trainer *trainer);
 
+/* Also fails for settings that no run can follow. */
+rlcore_status rlc_trainer_expect_ready(const rlcore_trainer *trainer);
+
 /* The step at which the run stops, or INT64_MAX. */
 int64_t rlc_trainer_step_limit(const rlcore_trainer *trainer);
 
@@ -102,9 +105,9 @@ rlcore_status rlc_judge_snapshot(const rlcore_trainer *trainer, rlcore_policy **
 rlcore_status rlc_trainer_log(const rlcore_trainer *trainer, rlcore_log *log);
 
 /* These do nothing unless the trainer records. */
+rlcore_status rlc_folder_start_run(rlcore_trainer *trainer);
 rlcore_status rlc_folder_log(rlcore_trainer *trainer);
 rlcore_status rlc_folder_checkpoint(rlcore_trainer *trainer);
-rlcore_status rlc_folder_save_settings(const rlcore_trainer *trainer);
 rlcore_status rlc_folder_save_policy(const rlcore_trainer *trainer);
 void rlc_folder_destroy(const rlcore_context *context, rlc_folder *folder);
 

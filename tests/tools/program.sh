@@ -56,6 +56,7 @@ usage() {
     expect 2 "--env" train --algorithm ppo
     expect 2 "CartPole-v1" train --algorithm ppo --env CartPole-v11
     expect 2 "dqn" train --algorithm dqn --env Pendulum-v1
+    expect 2 "eval_every is 0" train dqn-cartpole --set eval_every=0 --out refused
     expect 2 "name a policy" eval
     expect 2 "name a file" inspect
     expect 1 "missing.json" train dqn-cartpole --config missing.json
@@ -120,9 +121,12 @@ files() {
     same "$(results)" "$whole"
 
     expect 0 "Report" train "${small[@]}" --set max_steps=333 --out split
+    cp -r split before
     expect 2 "cannot resume with hidden=9" train --resume split --set hidden=9
     expect 2 "holds a run of dqn" train ppo-cartpole --resume split
     expect 2 "its own folder" train --resume split --out elsewhere
+    expect 2 "eval_every is 0" train --resume split --until-return 5 --set eval_every=0
+    diff -r before split >"$out" || fail "a refused command changed the run's folder"
     expect 0 "from step 333" train "${small[@]}" --resume split --out split/ --set max_steps=600
     same "$(results)" "$whole"
     same "$(grep -v second split/metrics.csv)" "$(grep -v second whole/metrics.csv)"
