@@ -41,6 +41,7 @@ usage() {
     expect 2 'unknown command "trian"' trian
     expect 2 "name a preset" train
     expect 2 'did you mean "dqn-cartpole"' train dqn-cartpol
+    expect 2 "--algorithm ppo --env" train PPO
     expect 2 'unexpected "extra"' train dqn-cartpole extra
     expect 2 'unknown option "--sed"' train dqn-cartpole --sed 1
     expect 2 'unknown option "--gif"' train dqn-cartpole --gif a.gif
@@ -106,6 +107,11 @@ training() {
     expect 0 "dqn on CartPole-v0" train --config run.json --json
     same "$(field env_steps)" 300
     expect 2 "run.json" train ppo-cartpole --config run.json
+    expect 2 'unknown preset "dqn-cart"' train dqn-cart --config run.json
+    echo '{"algorithm": "dqm"}' >run.json
+    expect 2 'run.json: unknown algorithm "dqm"' train --config run.json
+    echo '{}' >run.json
+    expect 2 'run.json names no "preset"' train --config run.json
 }
 
 files() {
@@ -139,6 +145,8 @@ files() {
     expect 0 "Score" eval whole/checkpoint.safetensors --episodes 1
     expect 2 "observation_shape" eval whole --env Acrobot-v1
     expect 2 "overwrite" eval whole --gif whole/policy.safetensors
+    expect 2 "overwrite" eval whole --gif whole/checkpoint.safetensors
+    expect 0 "Animation: film.gif" eval whole --episodes 1 --gif film.gif
     expect 0 "[8, 4]" inspect whole/policy.safetensors
     expect 0 "trainer.steps" inspect whole/checkpoint.safetensors
     expect 0 "F32" inspect "$root/tests/reference/sb3_policy.safetensors"
@@ -161,6 +169,9 @@ interrupt() {
 }
 
 interrupts() {
+    interrupt INT 130 "${small[@]}" --set max_steps=1e12 --out $'it\'s \033[2J'
+    grep -qF -- "--resume 'it'\\''s ?[2J'" "$out" || fail "the folder was not quoted"
+    if grep -q $'\033' "$out"; then fail "a folder's name reached the terminal as codes"; fi
     interrupt INT 130 "${small[@]}" --set max_steps=1e12 --out run
     same "$(field outcome)" '"cancelled"'
     [[ -s run/report.html && -s run/policy.safetensors ]] || fail "an interrupted run left no results"

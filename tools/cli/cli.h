@@ -50,7 +50,7 @@ int check(rlcore_status status);
     } while (0)
 #define CHECK(call) TRY(check(call))
 
-/* Prints text that came from a file, with a question mark for each control character. */
+/* Prints text that came from a file or a path, with a question mark for each control character. */
 void print_untrusted(const char *text);
 
 /* Prints an object on one line and releases it. It can be NULL, for one that could not be built. */

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 static const char help[] = "Usage: rlcore eval POLICY_FILE [options]\n"
@@ -65,6 +66,12 @@ static int create_env(rlcore_context *context, const char *path, const char *ask
     return steps ? check(rlcore_env_set_time_limit(e->env, (int32_t)steps)) : 0;
 }
 
+static bool named_as_gif(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strcasecmp(dot, ".gif");
+}
+
 static int evaluate(rlcore_context *context, const options *given, evaluation *e)
 {
     uint64_t seed = 0, hash;
@@ -72,8 +79,8 @@ static int evaluate(rlcore_context *context, const options *given, evaluation *e
     char path[PATH_CAPACITY];
     (void)snprintf(path, sizeof path, "%s%s", given->operands[0],
                    is_folder(given->operands[0]) ? "/" RLCORE_RUN_POLICY : "");
-    if (given->gif && same_path(given->gif, path))
-        return fail(EXIT_USAGE, "--gif would overwrite the policy, %s", path);
+    if (given->gif && path_exists(given->gif) && (!named_as_gif(given->gif) || same_path(given->gif, path)))
+        return fail(EXIT_USAGE, "--gif would overwrite %s, which is not an animation", given->gif);
     CHECK(rlcore_file_open(context, path, &e->file));
     CHECK(rlcore_policy_load(context, path, &e->policy));
     CHECK(rlcore_policy_weights_hash(e->policy, &hash));
@@ -88,7 +95,9 @@ static int evaluate(rlcore_context *context, const options *given, evaluation *e
     if (given->gif) {
         report_error error;
         if (!report_write_gif(given->gif, e->policy, e->env, seed, &error)) return fail(EXIT_FAILED, "%s", error.text);
-        printf("Animation: %s\n", given->gif);
+        printf("Animation: ");
+        print_untrusted(given->gif);
+        putchar('\n');
     }
     if (!given->json) return 0;
     return print_json(json_pack("{ss si sf sf sf sf ss}", "env", rlcore_env_kind(e->env), "episodes", episodes,

@@ -101,11 +101,24 @@ static int name_the_recipe(recipe *r)
 
 static int create_configs(recipe *r)
 {
-    if (r->preset) return check(rlcore_preset_load(r->context, r->preset, &r->configs[AGENT], &r->configs[TRAINER]));
-    if (!r->algorithm)
+    const options *given = r->given;
+    if (!r->preset && !r->algorithm && given->config)
+        return fail(EXIT_USAGE, "%s names no \"preset\" or \"algorithm\"; add one, or give it in the command",
+                    given->config);
+    if (!r->preset && !r->algorithm)
         return fail(EXIT_USAGE, "name a preset (see rlcore list presets), or give --algorithm and --env");
-    CHECK(rlcore_config_create(r->context, r->algorithm, &r->configs[AGENT]));
-    return check(rlcore_trainer_config_create(r->context, &r->configs[TRAINER]));
+    for (int32_t i = 0; given->operands[0] && rlcore_algorithm_name(i); i++)
+        if (!strcasecmp(given->operands[0], rlcore_algorithm_name(i)))
+            return fail(EXIT_USAGE, "%s is an algorithm; give --algorithm %s --env NAME, or see rlcore list presets",
+                        rlcore_algorithm_name(i), rlcore_algorithm_name(i));
+
+    const rlcore_status status =
+        r->preset ? rlcore_preset_load(r->context, r->preset, &r->configs[AGENT], &r->configs[TRAINER])
+                  : rlcore_config_create(r->context, r->algorithm, &r->configs[AGENT]);
+    if (status == RLCORE_ERROR_ARGUMENT && !given->operands[0] && !given->algorithm)
+        return fail(EXIT_USAGE, "%s: %s", given->config, rlcore_last_error());
+    CHECK(status);
+    return r->preset ? 0 : check(rlcore_trainer_config_create(r->context, &r->configs[TRAINER]));
 }
 
 static int record(rlcore_trainer *trainer, const char *folder)

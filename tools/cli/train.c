@@ -79,6 +79,19 @@ static int find_score(rlcore_context *context, results *r)
     return 0;
 }
 
+/* Quoted where need be, so that it can be pasted into a shell. */
+static void print_resume_command(const char *folder)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
+    const char *quote = folder[strspn(folder, plain)] ? "'" : "";
+    char quoted[4 * PATH_CAPACITY] = "", *end = quoted;
+    for (; *folder && end + sizeof "'\\''" <= quoted + sizeof quoted; folder++)
+        end += *folder == '\'' ? snprintf(end, 5, "'\\''") : snprintf(end, 2, "%c", *folder);
+    printf("To go on: rlcore train --resume %s", quote);
+    print_untrusted(quoted);
+    printf("%s\n", quote);
+}
+
 static void print_summary(const results *r)
 {
     const rlcore_trainer *trainer = r->trainer;
@@ -91,7 +104,8 @@ static void print_summary(const results *r)
     printf(" after %s steps and %s updates (%.2f s training, %.2f s evaluating)\n",
            count_text(trainer_metric(trainer, "steps")).text, count_text(trainer_metric(trainer, "updates")).text,
            trainer_metric(trainer, "train_seconds"), trainer_metric(trainer, "eval_seconds"));
-    printf("Score: %s over %s fresh episodes", return_text(r->eval_return).text, count_text(r->final_episodes).text);
+    printf("Score: %s over %s fresh episode%s", return_text(r->eval_return).text, count_text(r->final_episodes).text,
+           r->final_episodes > 1 ? "s" : "");
 
     const short_text mark_on = setting_text(r->settings, "mark_on");
     if (!strcmp(mark_on.text, "best_train_return"))
@@ -100,7 +114,7 @@ static void print_summary(const results *r)
         printf(", which %s the mark of %s", trainer_metric(trainer, "reached") != 0 ? "reaches" : "misses",
                setting_text(r->settings, "mark").text);
     putchar('\n');
-    if (r->folder && !strcmp(r->outcome, "cancelled")) printf("To go on: rlcore train --resume %s\n", r->folder);
+    if (r->folder && !strcmp(r->outcome, "cancelled")) print_resume_command(r->folder);
 }
 
 static int write_report(const results *r)
@@ -110,7 +124,9 @@ static int write_report(const results *r)
     if (!report_write(r->folder, title_of(r->trainer).text, r->trainer, &error))
         return fail(EXIT_FAILED, "%s", error.text);
     const char *separator = r->folder[strlen(r->folder) - 1] == '/' ? "" : "/";
-    printf("Report:\n%s%s" REPORT_PAGE "\n", r->folder, separator);
+    printf("Report:\n");
+    print_untrusted(r->folder);
+    printf("%s" REPORT_PAGE "\n", separator);
     return 0;
 }
 
