@@ -1,7 +1,8 @@
 /* Evaluating as a run goes: which policy is the best, and whether it holds the mark.
  *
  * An evaluation has up to three stages, each on episodes of its own: a few that screen out a hopeless policy, the rest,
- * and, if their mean reaches the mark, the final score. Only that last one can stop the run. */
+ * and, if their mean reaches the mark, a confirmation. Only that last one can stop the run. The final score then has
+ * episodes of its own too, since the one that passed leans high. */
 #include "train/trainer.h"
 
 #include "base/maths.h"
@@ -72,10 +73,10 @@ static rlcore_status play_evaluation(trial *t)
     return play(t, RLC_SEED_REST, settings->eval_episodes);
 }
 
-static rlcore_status play_final(trial *t)
+static rlcore_status play_in_full(trial *t, rlc_seed_use stage)
 {
     t->played = 0;
-    return play(t, RLC_SEED_FINAL, t->trainer->settings->final_episodes);
+    return play(t, stage, t->trainer->settings->final_episodes);
 }
 
 static bool holds_mark(const rlc_trainer_settings *settings, rlc_score score)
@@ -95,7 +96,7 @@ static rlcore_status evaluate(trial *t)
     rlc_judge *judge = &t->trainer->judge;
     RLC_TRY(play_evaluation(t));
     const bool promising = rlc_stops_at(settings, RLC_MARK_EVAL) && t->score.mean >= settings->mark;
-    if (promising) RLC_TRY(play_final(t));
+    if (promising) RLC_TRY(play_in_full(t, RLC_SEED_CONFIRM));
     if (cancelled(t)) return RLCORE_OK;
 
     const bool held = promising && holds_mark(settings, t->score);
@@ -129,11 +130,9 @@ static rlcore_status conclude(trial *t)
         use_best = cancelled(t) || !beats_best(t);
     }
     RLC_TRY(rlcore_policy_copy(trainer->context, use_best ? judge->best : t->policy, &trainer->policy));
-    if (held) {
-        t->score = judge->best_score;
-    } else if (!cancelled(t)) {
+    if (!cancelled(t)) {
         RLC_TRY(rlc_evaluator_take(trainer->evaluator, trainer->policy));
-        RLC_TRY(play_final(t));
+        RLC_TRY(play_in_full(t, RLC_SEED_FINAL));
     }
     trainer->scored = !cancelled(t);
     trainer->final_score = t->score;

@@ -75,7 +75,8 @@ typedef enum rlc_seed_use {
     RLC_SEED_INITIAL,
     RLC_SEED_SCREEN,
     RLC_SEED_REST,
-    RLC_SEED_FINAL
+    RLC_SEED_FINAL,
+    RLC_SEED_CONFIRM
 } rlc_seed_use;
 uint64_t rlc_trainer_seed(const rlcore_trainer *trainer, rlc_seed_use use, int64_t index);
 

@@ -173,10 +173,10 @@ static void hands_back_the_best_policy_or_the_last(void **state)
 static void a_lucky_evaluation_does_not_stop_the_run(void **state)
 {
     (void)state;
-    judge(MARK, PAYS(9, 9, 9, 9, /* final */ 4, 4, /**/ 5, 5, 5, 5, /* final */ 6, 6), "mark", 2, 6);
-    judge(MARK, PAYS(9, 9, 9, 9, /* within the margin */ 3, 9, /**/ 5, 5, 5, 5, /**/ 5, 5), "mark", 2, 5);
-    judge(MARK "keep=last", PAYS(/* screened out */ 4, 4, /**/ 5, 5, 5, 5, /* final */ 6, 6), "mark", 2, 6);
-    judge(MARK, PAYS(9, 9, 9, 9, /* final */ 4, 4, /**/ 1, 1, /* final again */ 3, 3), "steps", 1, 3);
+    judge(MARK, PAYS(9, 9, 9, 9, /* unconfirmed */ 4, 4, /**/ 5, 5, 5, 5, /**/ 6, 6, /* final */ 7, 7), "mark", 2, 7);
+    judge(MARK, PAYS(9, 9, 9, 9, /* within the margin */ 3, 9, /**/ 5, 5, 5, 5, /**/ 5, 5, /**/ 5, 5), "mark", 2, 5);
+    judge(MARK "keep=last", PAYS(/* screened out */ 4, 4, /**/ 5, 5, 5, 5, /**/ 6, 6, /* final */ 4, 4), "mark", 2, 4);
+    judge(MARK, PAYS(9, 9, 9, 9, /* unconfirmed */ 4, 4, /**/ 1, 1, /* final */ 3, 3), "steps", 1, 3);
     judge(MARK "stop_at_mark=false", PAYS(9, 9, 9, 9, /**/ 1, 1, /* final */ 8, 8), "steps", 1, 8);
 }
 
