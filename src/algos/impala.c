@@ -89,7 +89,7 @@ const rlc_algorithm rlc_impala = {
                 {rlc_actor_critic_table, 0},
                 {rlc_critic_table, 0},
                 {table, 0}},
-               "activation=tanh initialiser=orthogonal unrolls_per_update=4"},
+               "activation=tanh initialiser=orthogonal unrolls_per_update=4 initial_deviation=0.3"},
     .summary = "Actor-critic that learns from many actors at once, on any actions",
     .head = RLC_HEAD_DISTRIBUTION,
     .takes_lstm = true,
