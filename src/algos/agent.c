@@ -124,9 +124,8 @@ static rlcore_status predict_values(rlc_learner *learner, int32_t count, const v
     const rlc_observations batch = rlc_encoder_blank(encoder, tape, count, count, true);
     RLC_TRY(rlcore_tape_status(tape));
     for (int32_t row = 0; row < count; row++) {
-        const void *frames[RLC_MAX_FRAME_STACK];
-        for (int32_t frame = 0; frame < encoder->settings->frame_stack; frame++)
-            frames[frame] = rlc_row_at(&encoder->spaces, observations, row);
+        const void *frames[RLC_MAX_FRAME_STACK] = {rlc_row_at(&encoder->spaces, observations, row)};
+        for (int32_t frame = 1; frame < encoder->settings->frame_stack; frame++) frames[frame] = frames[0];
         rlc_encoder_write(encoder, &batch, row, frames);
         rlc_encoder_write_memory(&batch, row, NULL);
     }

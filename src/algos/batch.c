@@ -20,11 +20,11 @@ int32_t rlc_batch_rows(const rlc_learner *learner)
 
 static inline void copy_stack(const rlc_pool *pool, int32_t row, char *stack)
 {
-    const int32_t bytes = pool->layout.observation_bytes;
-    const void *frames[RLC_MAX_FRAME_STACK];
-    rlc_pool_frames(pool, row, frames);
-    for (int32_t frame = 0; frame < pool->layout.frame_stack; frame++, stack += bytes)
-        rlc_copy_words(stack, frames[frame], bytes / 4);
+    const int64_t bytes = pool->layout.observation_bytes;
+    for (int32_t frame = pool->layout.frame_stack - 1; frame >= 0; frame--) {
+        rlc_copy_words(stack + frame * bytes, rlc_pool_observation(pool, row), (int32_t)(bytes / 4));
+        if (frame) row = rlc_pool_frame_before(pool, row);
+    }
 }
 
 static void copy_transitions(const rlc_learner *learner, int32_t first, int32_t count, const rlc_transition *drawn)

@@ -68,13 +68,19 @@ void rlc_pool_truncate_before(rlc_pool *pool, int32_t open);
 /* Frees the `count` rows linked from `first` to `last`, in constant time. */
 void rlc_pool_release(rlc_pool *pool, int32_t first, int32_t last, int32_t count);
 
-/* Points at the stacked observations that end with `row`, oldest first. An episode's first is repeated to fill it. */
+/* The row under this one in a stack of frames. An episode's first is repeated to fill the stack. */
+static inline int32_t rlc_pool_frame_before(const rlc_pool *pool, int32_t row)
+{
+    const int32_t previous = rlc_pool_row(pool, row)->previous;
+    return previous == RLC_NO_ROW ? row : previous;
+}
+
+/* Points at the stacked observations that end with `row`, oldest first. */
 static inline void rlc_pool_frames(const rlc_pool *pool, int32_t row, const void **frames)
 {
     for (int32_t frame = pool->layout.frame_stack - 1; frame > 0; frame--) {
         frames[frame] = rlc_pool_observation(pool, row);
-        const int32_t previous = rlc_pool_row(pool, row)->previous;
-        if (previous != RLC_NO_ROW) row = previous;
+        row = rlc_pool_frame_before(pool, row);
     }
     frames[0] = rlc_pool_observation(pool, row);
 }

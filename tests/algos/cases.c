@@ -33,7 +33,7 @@ static bool run_case(const char *algorithm, const char *actions, const char *set
 static int32_t run_cases(const char *settings, case_body *body)
 {
     static const char *const actions[] = {"discrete_actions=3", CONTINUOUS_ACTIONS,
-                                          "discrete_actions=3,2 " CONTINUOUS_ACTIONS};
+                                          ("discrete_actions=3,2 " CONTINUOUS_ACTIONS)};
     const bool own_actions = strstr(settings, "discrete_actions") || strstr(settings, "action_low");
     int32_t index = 0, refusals = 0;
     for (const char *algorithm; (algorithm = rlcore_algorithm_name(index)); index++) {
@@ -60,11 +60,10 @@ void for_every_feature(case_body *body)
 {
     static const char *const shared[] = {
         "",
-        "normalise_observations=true normalise_rewards=true frame_stack=3 extra_features=1 chunk_size=3 "
-        "layer_norm=true "
-        "learning_rate_end=0.1 optimizer=rmsprop",
-        "observation_shape=2,5,5 observation_type=byte extra_features=2 frame_stack=2 torso=4x3s2 "
-        "normalise_observations=true",
+        ("normalise_observations=true normalise_rewards=true frame_stack=3 extra_features=1 chunk_size=3 "
+         "layer_norm=true learning_rate_end=0.1 optimizer=rmsprop"),
+        ("observation_shape=2,5,5 observation_type=byte extra_features=2 frame_stack=2 torso=4x3s2 "
+         "normalise_observations=true"),
     };
     static const char *const particular[] = {
         "action_mask=true",

@@ -201,7 +201,7 @@ static void check_all_ops(rlcore_context *context)
             evaluate(tape, c, inputs, &loss);
             assert_ok(rlcore_tape_backward(tape, loss));
         }
-        for (int32_t i = 0; c->shapes[i]; i++) check_input(tape, c, inputs, inputs[i]);
+        for (int32_t i = 0; i < INPUTS && inputs[i]; i++) check_input(tape, c, inputs, inputs[i]);
         for (int32_t i = 0; i < INPUTS; i++) rlcore_tensor_destroy(inputs[i]);
     }
     rlcore_tape_destroy(tape);
