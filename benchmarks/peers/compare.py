@@ -166,21 +166,22 @@ def describe_machine() -> str:
 
 
 def main() -> None:
-    groups = {"rltools": against_rltools, "sb3": against_sb3}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("--only", choices=[*groups, "peak"], help="run one part")
+    parser.add_argument("--only", choices=["peak", "rltools", "sb3"], help="run one part")
     parser.add_argument("--seeds", type=int, choices=range(1, 100), metavar="N", default=3, help="runs of each (3)")
+    parser.add_argument("--sb3-seeds", type=int, choices=range(1, 100), metavar="N", help="fewer for the slow peer")
     options = parser.parse_args()
 
-    contests = [each for name, group in groups.items() if options.only in (None, name) for each in group(options.seeds)]
+    contests = against_rltools(options.seeds) if options.only in (None, "rltools") else []
+    contests += against_sb3(options.sb3_seeds or options.seeds) if options.only in (None, "sb3") else []
     print(describe_machine(), end="\n\n")
+    if options.only in (None, "peak"):
+        print(output_of([str(BUILD / "benchmarks/bench_updates")], {"OPENBLAS_NUM_THREADS": "1"}), flush=True)
     if contests:
         print("| work | rlcore | return | fastest peer | its time | return | ratio | target |\n" + "| --- " * 8 + "|")
     for contest in contests:
         contest.run(options.seeds)
         print(contest.row(), flush=True)
-    if options.only in (None, "peak"):
-        print("\n" + output_of([str(BUILD / "benchmarks/bench_updates")]))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,9 @@
 
 #define UNTIL(mark) "mark_on=eval_return mark=" #mark " "
 
+/* Where a rare failed episode decides the mean, 100 episodes understate its error. */
+#define CAUTIOUS "mark_margin=7 "
+
 const rlc_preset rlc_tuned_presets[] = {
     {"dqn-cartpole", "DQN balances CartPole", "dqn", "CartPole-v1",
      "total_steps=200000 hidden=32 dueling=true normalise_observations=true n_step=13 learning_rate=0.015 "
@@ -51,18 +54,18 @@ const rlc_preset rlc_tuned_presets[] = {
 
     {"dqn-acrobot", "DQN swings up Acrobot", "dqn", "Acrobot-v1",
      "total_steps=300000 hidden=64,64 learning_rate=1e-3 n_step=5 update_interval=4 epsilon_duration=8000 tau=0.02",
-     UNTIL(-100) "eval_every=2000"},
+     UNTIL(-100) CAUTIOUS "eval_every=2000"},
 
     {"ppo-acrobot", "PPO swings up Acrobot", "ppo", "Acrobot-v1",
      "total_steps=1000000 hidden=32,32 slots=8 rollout_steps=1024 batch_size=128 epochs=4 lambda=0.94 "
      "learning_rate=3e-3 entropy_weight=0 normalise_observations=true normalise_rewards=true",
-     UNTIL(-100) "eval_every=4096"},
+     UNTIL(-100) CAUTIOUS "eval_every=4096"},
 
     {"dqn-mountaincar", "DQN drives MountainCar up the hill", "dqn", "MountainCar-v0",
      "total_steps=500000 hidden=32,32 dueling=true normalise_observations=true replay_size=50000 n_step=11 "
      "learning_rate=0.004 update_interval=18 tau=0.09 batch_size=32 reward_scale=0.06 epsilon_start=0.09 "
      "epsilon_end=0.01 epsilon_duration=10000",
-     UNTIL(-115) "eval_every=2000"},
+     UNTIL(-115) CAUTIOUS "eval_every=2000"},
 
     {"td3-mountaincar-continuous", "TD3 drives MountainCarContinuous up the hill", "td3", "MountainCarContinuous-v0",
      "total_steps=300000 hidden=64,64 learning_rate=1e-3 n_step=8 update_interval=4 warmup_steps=0 "

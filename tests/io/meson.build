@@ -6,12 +6,12 @@ kept_folder = configure_file(output: 'kept_folder.h', configuration: {
 })
 
 unit_tests += {
-  'agent_files': [files('test_agent_files.c', '../algos/harness.c'), scratch, test_host],
+  'agent_files': [files('test_agent_files.c'), scratch, test_host],
   'checksum': files('test_checksum.c'),
   'kept_files': [files('test_kept_files.c'), kept_folder, test_host],
   'log': [files('test_log.c'), scratch, faults],
   'replace': [files('test_replace.c'), scratch, faults],
-  'resume': [files('test_resume.c', '../algos/harness.c'), scratch, faults, test_host],
+  'resume': [files('test_resume.c'), scratch, faults, test_host],
   'safetensors': [files('test_safetensors.c'), scratch],
   'save_faults': [files('test_save_faults.c'), scratch, faults, test_host],
   'settings_file': [files('test_settings_file.c'), scratch],
