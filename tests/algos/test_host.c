@@ -142,12 +142,10 @@ EVERY_ALGORITHM(no_thread_starts_unasked, "actors=1 hidden=128,128")
     rlcore_agent_destroy(host.agent);
 }
 
+#ifdef NDEBUG /* sanitizers make calls of their own */
 /* In strict mode, any system call but read and write kills the child before it can answer. */
 EVERY_FEATURE(an_actor_makes_no_system_call)
 {
-#ifndef NDEBUG
-    skip(); /* sanitizers make calls of their own */
-#endif
     assert_ok(rlcore_config_set_many(config, "actors=1 actor_queue=8"));
     game own = start_game(create_agent(NULL, config), 1);
     rlcore_agent *actor;
@@ -173,6 +171,7 @@ EVERY_FEATURE(an_actor_makes_no_system_call)
     if (!strict) skip();
 }
 #endif
+#endif
 
 int main(void)
 {
@@ -183,7 +182,9 @@ int main(void)
 #endif
 #ifdef __linux__
         case_test(no_thread_starts_unasked),
+#ifdef NDEBUG
         case_test(an_actor_makes_no_system_call),
+#endif
 #endif
         case_test(a_decimal_comma_changes_nothing),
         case_test(both_sides_of_a_fork_go_on_alike),

@@ -266,7 +266,7 @@ static void callbacks_run_in_the_hosts_float_mode(void **state)
     rlcore_trainer *trainer = small_trainer("dqn", "", "max_steps=200", env);
     fesetround(FE_UPWARD);
     const rlcore_status status = rlcore_trainer_run(trainer, NULL, NULL);
-    const float afterwards = pay_if_rounding_up(NULL, 0);
+    const volatile float afterwards = pay_if_rounding_up(NULL, 0);
     fesetround(FE_TONEAREST);
     assert_ok(status);
     assert_near(afterwards, 1, 0);
