@@ -34,7 +34,7 @@ static void copy_transitions(const rlc_learner *learner, int32_t first, int32_t 
     const rlc_batch batch = learner->off_policy->batch;
     const int64_t stack_bytes = rlc_encoder_stack_bytes(&learner->encoder), action_size = pool.layout.decision_size;
     char *stack = stack_at(learner, first, false);
-    for (int32_t row = first; row < first + count; row++, drawn++, stack += 2 * stack_bytes) {
+    for (int32_t i = 0, row = first; i < count; i++, row++, drawn++, stack += 2 * stack_bytes) {
         copy_stack(&pool, drawn->row, stack);
         copy_stack(&pool, drawn->next_row, stack + stack_bytes);
         rlc_copy_words(batch.actions + row * action_size, rlc_pool_decision(&pool, drawn->row), (int32_t)action_size);
