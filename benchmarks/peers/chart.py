@@ -9,7 +9,7 @@ ROW = re.compile(
     r"\| (?P<work>[^|]+) \|[^|]+\|[^|]+\| (?P<peer>RLtools|Stable-Baselines3).* \| (?P<ratio>[\d.]+)x \| [^|]+ \|$"
 )
 COLOURS = {"RLtools": "#2f6fde", "Stable-Baselines3": "#d9730d"}
-LEFT, DECADE, LINE, TOP = 330, 130, 24, 48
+LEFT, DECADE, LINE, TOP = 350, 130, 24, 48
 
 
 def x_of(ratio: float) -> float:
@@ -24,7 +24,7 @@ def main() -> None:
     rows = [found for line in sys.stdin if (found := ROW.match(line.strip()))]
     if not rows:
         sys.exit("The input has no table from ./dev bench.")
-    width, bottom = LEFT + 3 * DECADE + 40, TOP + LINE * len(rows)
+    width, bottom = LEFT + 3 * DECADE + 110, TOP + LINE * len(rows)
     font = 'font-family="sans-serif" font-size="13"'
     print(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {bottom + 30}" {font}>')
     print('<rect width="100%" height="100%" fill="#fff"/>')

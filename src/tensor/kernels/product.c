@@ -153,7 +153,7 @@ enum {
     PANEL_DEPTH = TILE_VECTORS > 2 ? 64 : BLOCK_DEPTH, /* at most 16 KiB of stack */
     FAR_STRIDE = 512,                                  /* past this, CPUs no longer prefetch the next row of B */
     SMALL_B = 1 << 15,  /* floats that are likely to be in the second-level cache from their last use */
-    SMALL_C = 1 << 14,  /* a larger C under a small B is written in order of address, */
+    SMALL_C = 1 << 15,  /* a larger C under a small B is written in order of address, */
     STREAMED_ROWS = 24, /* this many rows at a time */
 };
 
