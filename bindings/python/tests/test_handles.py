@@ -27,6 +27,7 @@ def busy_agent() -> rlcore.Agent:
 
 
 def press_ctrl_c_soon() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
     threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
 
 
