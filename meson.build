@@ -1,5 +1,5 @@
 project('rlcore', 'c',
-  version: '0.1.0',
+  version: '1.0.0',
   license: 'MIT',
   meson_version: '>= 1.0',
   default_options: ['c_std=c11', 'buildtype=release', 'b_ndebug=if-release', 'warning_level=2'],
@@ -50,7 +50,7 @@ rlcore_shared = shared_library('rlcore',
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'src/rlcore.map',
   link_depends: 'src/rlcore.map',
   version: meson.project_version(),
-  soversion: 0,
+  soversion: 1,
   install: true,
 )
 
@@ -64,16 +64,25 @@ import('pkgconfig').generate(rlcore_shared,
   libraries_private: library_dependencies,
 )
 
-if get_option('tools').allowed()
-  subdir('tools')
+# Another project that takes this one in gets the library alone, unless it enables more.
+wanted = {}
+foreach part : ['mpi', 'tools', 'examples', 'benchmarks', 'tests']
+  wanted += {part: get_option(part).disable_auto_if(meson.is_subproject())}
+endforeach
+
+mpi = dependency('mpi',
+  language: 'c',
+  required: wanted['mpi'].disable_auto_if(meson.is_cross_build() or get_option('python')),
+)
+if mpi.found()
+  subdir('mpi')
 endif
-if get_option('examples').allowed()
-  subdir('examples')
-endif
-if get_option('benchmarks').allowed()
-  subdir('benchmarks')
-endif
-cmocka = dependency('cmocka', required: get_option('tests'))
+foreach part : ['tools', 'examples', 'benchmarks']
+  if wanted[part].allowed()
+    subdir(part)
+  endif
+endforeach
+cmocka = dependency('cmocka', required: wanted['tests'])
 if cmocka.found()
   subdir('tests')
   subdir('docs')
