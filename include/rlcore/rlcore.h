@@ -6,6 +6,8 @@
  *           changes nothing, and its handles stay usable.
  * Handles   A function with a handle as its `out` gives you that handle, or NULL on failure. Destroy functions accept
  *           NULL. A NULL context means the C heap and one thread; any other must outlive what is made from it.
+ * Lists     A function that names item number `index` returns NULL past the last, and for a NULL handle. The names stay
+ *           valid as long as the handle, or for good where there is none.
  * Arrays    Row-major and unpadded, with their shape in brackets. No pointer to one is kept after the call.
  * Text      UTF-8. Keys and names ignore letter case. Numbers use a decimal point in every locale.
  * Threads   Use each handle from one thread at a time. Different handles can run on different threads. */
@@ -48,7 +50,12 @@ typedef int32_t rlcore_status;
 /** Why this thread's latest failed call failed. Valid until the next failure on this thread; never NULL. */
 RLCORE_API const char *rlcore_last_error(void);
 
-/** The library's version, as "major.minor.patch". */
+/** This header's version. A library with the same major version, and a minor one at least as high, serves it. */
+#define RLCORE_VERSION_MAJOR 1
+#define RLCORE_VERSION_MINOR 0
+#define RLCORE_VERSION_PATCH 0
+
+/** The version of the library that is running, as "major.minor.patch". */
 RLCORE_API const char *rlcore_version(void);
 
 /* ---- Context ----------------------------------------------------------------------------------------------------- */
@@ -170,7 +177,8 @@ typedef struct rlcore_agent rlcore_agent;
 RLCORE_API rlcore_status rlcore_agent_create(rlcore_context *context, const rlcore_config *config, rlcore_agent **out);
 
 /** Tells how many bytes an agent with these settings will hold, without allocating its buffers or weights. */
-RLCORE_API rlcore_status rlcore_agent_memory(rlcore_context *context, const rlcore_config *config, int64_t *bytes);
+RLCORE_API rlcore_status rlcore_agent_bytes_needed(rlcore_context *context, const rlcore_config *config,
+                                                   int64_t *bytes);
 
 /** Chooses an action for each slot, exploring.
  *
@@ -193,7 +201,7 @@ RLCORE_API rlcore_status rlcore_agent_observe(rlcore_agent *agent, int32_t count
 /** Runs the updates that are due, up to either limit. Zero or less for either does no work.
  *
  *  Updates run in pieces and can stop between any two. No piece starts unless it is expected to fit in the time that
- *  is left, except that a positive budget always runs one.
+ *  is left, except that a positive budget always runs one. The metric `due_updates` tells how much work remains.
  *
  *  @param updates_run  Receives the number of updates finished, also on failure. Can be NULL.
  *  @return RLCORE_ERROR_NUMERIC if a loss or gradient was not finite. That batch is discarded before it moves a
@@ -640,8 +648,8 @@ RLCORE_API const rlcore_policy *rlcore_trainer_policy(const rlcore_trainer *trai
 /** Reads a metric, such as `steps`, `train_return`, `eval_return` or `reached`. Each is 0 until it has a value. */
 RLCORE_API rlcore_status rlcore_trainer_metric(const rlcore_trainer *trainer, const char *name, double *value);
 
-/** The name of a trainer's metric number `index`, or NULL past the last. */
-RLCORE_API const char *rlcore_trainer_metric_name(int32_t index);
+/** The name of this trainer's metric number `index`, or NULL past the last. */
+RLCORE_API const char *rlcore_trainer_metric_name(const rlcore_trainer *trainer, int32_t index);
 
 /** The trainer's agent. Read it, change its settings or give it a policy, but leave acting to the trainer. */
 RLCORE_API rlcore_agent *rlcore_trainer_agent(const rlcore_trainer *trainer);
@@ -954,7 +962,7 @@ RLCORE_API rlcore_status rlcore_optimizer_clear(rlcore_optimizer *optimizer);
 RLCORE_API rlcore_status rlcore_optimizer_set(rlcore_optimizer *optimizer, const char *key, const char *value);
 
 /** Changes `learning_rate` to a number, such as a schedule's. */
-RLCORE_API rlcore_status rlcore_optimizer_set_rate(rlcore_optimizer *optimizer, double learning_rate);
+RLCORE_API rlcore_status rlcore_optimizer_set_learning_rate(rlcore_optimizer *optimizer, double learning_rate);
 
 /** Destroys an optimizer. */
 RLCORE_API void rlcore_optimizer_destroy(rlcore_optimizer *optimizer);
@@ -1066,13 +1074,10 @@ RLCORE_API rlcore_status rlcore_n_step_targets(int32_t count, const float *rewar
 
 /** V-trace value targets and policy-gradient advantages (Espeholt et al., 2018).
  *
- *  @param ratios     Each action's probability now, divided by its probability when it was taken.
- *  @param unclipped  Non-zero fixes the trace coefficient at 1 and leaves the ratio of the targets unclipped, which is
- *                    not the paper's form. */
+ *  @param ratios  Each action's probability now, divided by its probability when it was taken. */
 RLCORE_API rlcore_status rlcore_vtrace(int32_t count, const float *rewards, const uint8_t *ends, const float *values,
                                        const float *next_values, const float *ratios, float gamma, float lambda,
-                                       float clip_rho, float clip_pg_rho, int32_t unclipped, float *targets,
-                                       float *advantages);
+                                       float clip_rho, float clip_pg_rho, float *targets, float *advantages);
 
 #ifdef __cplusplus
 }

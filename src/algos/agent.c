@@ -71,7 +71,7 @@ rlcore_status rlcore_agent_create(rlcore_context *context, const rlcore_config *
     return rlc_agent_create(context, config, out);
 }
 
-rlcore_status rlcore_agent_memory(rlcore_context *context, const rlcore_config *config, int64_t *bytes)
+rlcore_status rlcore_agent_bytes_needed(rlcore_context *context, const rlcore_config *config, int64_t *bytes)
 {
     RLC_REQUIRE(bytes);
     return measure(context, config, bytes);

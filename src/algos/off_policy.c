@@ -67,7 +67,7 @@ static bool wants_steps(const rlc_learner *learner)
 
 static int64_t due_updates(const rlc_learner *learner)
 {
-    return learner->off_policy->due;
+    return learner->off_policy->due + learner->driver.updating;
 }
 
 static bool ready(const rlc_learner *learner)

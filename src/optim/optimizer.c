@@ -342,7 +342,7 @@ rlcore_status rlcore_optimizer_set(rlcore_optimizer *optimizer, const char *key,
     return rlc_config_change(optimizer->config, key, value);
 }
 
-rlcore_status rlcore_optimizer_set_rate(rlcore_optimizer *optimizer, double learning_rate)
+rlcore_status rlcore_optimizer_set_learning_rate(rlcore_optimizer *optimizer, double learning_rate)
 {
     RLC_REQUIRE(optimizer);
     RLC_TRY(rlc_check_number("learning_rate", learning_rate, 0, MAX_RATE));

@@ -127,7 +127,7 @@ rlcore_status rlcore_n_step_targets(int32_t count, const float *rewards, const u
 
 rlcore_status rlcore_vtrace(int32_t count, const float *rewards, const uint8_t *ends, const float *values,
                             const float *next_values, const float *ratios, float gamma, float lambda, float clip_rho,
-                            float clip_pg_rho, int32_t unclipped, float *targets, float *advantages)
+                            float clip_pg_rho, float *targets, float *advantages)
 {
     const rlc_steps steps = {count, rewards, ends, values, next_values};
     RLC_TRY(check_traced_steps(&steps, gamma, lambda));
@@ -138,8 +138,7 @@ rlcore_status rlcore_vtrace(int32_t count, const float *rewards, const uint8_t *
     RLC_REQUIRE(targets);
     RLC_REQUIRE(advantages);
     const rlc_float_mode host_mode = rlc_float_enter();
-    rlc_vtrace(&steps, ratios, &(rlc_vtrace_options){gamma, lambda, clip_rho, clip_pg_rho, unclipped != 0}, targets,
-               advantages);
+    rlc_vtrace(&steps, ratios, &(rlc_vtrace_options){gamma, lambda, clip_rho, clip_pg_rho, false}, targets, advantages);
     rlc_float_leave(host_mode);
     return RLCORE_OK;
 }

@@ -103,9 +103,9 @@ rlcore_status rlcore_trainer_metric(const rlcore_trainer *trainer, const char *n
     return RLCORE_OK;
 }
 
-const char *rlcore_trainer_metric_name(int32_t index)
+const char *rlcore_trainer_metric_name(const rlcore_trainer *trainer, int32_t index)
 {
-    return index >= 0 && index < METRIC_COUNT ? names[index] : NULL;
+    return trainer && index >= 0 && index < METRIC_COUNT ? names[index] : NULL;
 }
 
 /* The agent logs its own counts, and a metric is left out while it has no value. */

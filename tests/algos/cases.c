@@ -22,7 +22,7 @@ static bool run_case(const char *algorithm, const char *actions, const char *set
     set_known(config, "warmup_steps=12 batch_size=10 replay_size=60 update_interval=3 total_steps=900 rollout_steps=24 "
                       "epochs=2 unroll_length=5 unrolls_per_update=2 episodes_per_update=2 max_episode_steps=200");
     int64_t bytes;
-    const bool taken = !rlcore_config_set_many(config, settings) && !rlcore_agent_memory(NULL, config, &bytes);
+    const bool taken = !rlcore_config_set_many(config, settings) && !rlcore_agent_bytes_needed(NULL, config, &bytes);
     if (taken) body(config);
     rlcore_config_destroy(config);
     *running = '\0';

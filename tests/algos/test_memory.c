@@ -6,7 +6,7 @@
 static int64_t memory_of(rlcore_context *context, const rlcore_config *config)
 {
     int64_t bytes;
-    assert_ok(rlcore_agent_memory(context, config, &bytes));
+    assert_ok(rlcore_agent_bytes_needed(context, config, &bytes));
     return bytes;
 }
 

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -114,7 +115,9 @@ static void messages_name_the_value_and_stay_on_their_thread(void **unused)
 static void the_version_is_the_projects(void **unused)
 {
     (void)unused;
-    assert_string_equal(rlcore_version(), RLC_VERSION);
+    char version[32];
+    snprintf(version, sizeof version, "%d.%d.%d", RLCORE_VERSION_MAJOR, RLCORE_VERSION_MINOR, RLCORE_VERSION_PATCH);
+    assert_string_equal(rlcore_version(), version);
 }
 
 static void the_clock_counts_nanoseconds(void **unused)

@@ -63,7 +63,7 @@ size_t mutate(rlc_random *random, uint8_t *data, size_t size)
 static void use(rlcore_context *context, const rlcore_config *config)
 {
     int64_t predicted = 0;
-    const rlcore_status measured = rlcore_agent_memory(context, config, &predicted);
+    const rlcore_status measured = rlcore_agent_bytes_needed(context, config, &predicted);
     rlcore_agent *agent;
     const rlcore_status status = rlcore_agent_create(context, config, &agent);
     expect(status == measured || status == RLCORE_ERROR_MEMORY);

@@ -177,7 +177,7 @@ static void settings_change_between_steps(void **state)
     assert_ok(rlcore_optimizer_clear(optimizer));
     give_gradient(tape, x, &(float){1});
     give_gradient(tape, x, &(float){1});
-    assert_ok(rlcore_optimizer_set_rate(optimizer, 0.5));
+    assert_ok(rlcore_optimizer_set_learning_rate(optimizer, 0.5));
     assert_ok(rlcore_optimizer_set(optimizer, "weight_decay", "0.25"));
     assert_ok(rlcore_optimizer_step(optimizer, NULL));
     assert_near(x->data[0], 8 - 0.5 * (2 + 0.25 * 8), 0);
@@ -343,7 +343,7 @@ static void bad_input_is_refused(void **state)
     assert_ok(rlcore_optimizer_add_network(optimizer, l.online));
     assert_refused(rlcore_optimizer_add_network(optimizer, l.online), RLCORE_ERROR_ARGUMENT, "already");
     assert_refused(rlcore_optimizer_set(optimizer, "momentum", "0.9"), RLCORE_ERROR_ARGUMENT, "cannot change");
-    assert_refused(rlcore_optimizer_set_rate(optimizer, NAN), RLCORE_ERROR_ARGUMENT, "learning_rate");
+    assert_refused(rlcore_optimizer_set_learning_rate(optimizer, NAN), RLCORE_ERROR_ARGUMENT, "learning_rate");
     assert_ok(rlcore_optimizer_step(optimizer, NULL));
     assert_refused(rlcore_optimizer_add_tensor(optimizer, x), RLCORE_ERROR_ORDER, "first step");
     assert_refused(rlcore_optimizer_step(NULL, NULL), RLCORE_ERROR_ARGUMENT, "optimizer is NULL");

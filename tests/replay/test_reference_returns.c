@@ -2,6 +2,7 @@
 #include "algos/agent.h"
 #include "algos/harness.h"
 #include "algos/on_policy.h"
+#include "replay/returns.h"
 #include "support/reference.h"
 
 #include <string.h>
@@ -139,10 +140,12 @@ static void vtrace(column at)
         ends[t] = discounts[t] == 0;
         if (!ends[t]) gamma = discounts[t];
     }
-    const bool clipped = reference_has("clip_rho");
-    assert_ok(rlcore_vtrace(at.steps, rewards, ends, values, next_values, ratios, gamma, clipped ? scalar("lambda") : 1,
-                            clipped ? scalar("clip_rho") : 1, clipped ? scalar("clip_pg_rho") : 1, !clipped, targets,
-                            advantages));
+    if (reference_has("clip_rho"))
+        assert_ok(rlcore_vtrace(at.steps, rewards, ends, values, next_values, ratios, gamma, scalar("lambda"),
+                                scalar("clip_rho"), scalar("clip_pg_rho"), targets, advantages));
+    else /* Only IMPALA's settings offer the form that is not the paper's. */
+        rlc_vtrace(&(rlc_steps){at.steps, rewards, ends, values, next_values}, ratios,
+                   &(rlc_vtrace_options){gamma, 1, 1, 1, .unclipped = true}, targets, advantages);
     for (int32_t t = 0; t < at.steps; t++) {
         match_step(at, "errors", t, targets[t] - values[t]);
         match_step(at, "pg_advantage", t, advantages[t]);

@@ -15,7 +15,7 @@ static void a_time_limit_is_not_death(void **unused)
         assert_ok(rlcore_discounted_returns(1, ones, &end, &worth, 0.9F, &got[0]));
         assert_ok(rlcore_gae(1, ones, &end, zeros, &worth, 0.9F, 0.5F, &got[1]));
         assert_ok(rlcore_n_step_targets(1, ones, &end, &worth, 0.9F, 3, &got[2]));
-        assert_ok(rlcore_vtrace(1, ones, &end, zeros, &worth, ones, 0.9F, 1, 1, 1, 0, &got[3], &got[4]));
+        assert_ok(rlcore_vtrace(1, ones, &end, zeros, &worth, ones, 0.9F, 1, 1, 1, &got[3], &got[4]));
         for (int32_t i = 0; i < 5; i++) assert_near(got[i], end == RLCORE_END_TRUNCATED ? 5.5 : 1, 1e-6);
     }
 }
@@ -31,7 +31,7 @@ static void a_truncation_stops_every_trace(void **unused)
     assert_ok(rlcore_discounted_returns(2, rewards, ends, NULL, 1, got));
     assert_near(got[0], 1, 0);
     assert_ok(
-        rlcore_vtrace(2, rewards, ends, (float[]){2, 50}, (float[]){4, 50}, ones, 0.5F, 1, 1, 1, 0, got, advantages));
+        rlcore_vtrace(2, rewards, ends, (float[]){2, 50}, (float[]){4, 50}, ones, 0.5F, 1, 1, 1, got, advantages));
     assert_near(got[0], 3, 0);
     assert_near(advantages[0], 1, 0);
 }
@@ -41,7 +41,7 @@ static void an_unrolls_last_reward_counts(void **unused)
     (void)unused;
     const float rewards[] = {0, 0, 1}, next_values[] = {0, 0, 2}, want[] = {0.5F, 1, 2};
     float got[3], advantages[3];
-    assert_ok(rlcore_vtrace(3, rewards, no_ends, zeros, next_values, ones, 0.5F, 1, 1, 1, 0, got, advantages));
+    assert_ok(rlcore_vtrace(3, rewards, no_ends, zeros, next_values, ones, 0.5F, 1, 1, 1, got, advantages));
     assert_memory_equal(got, want, sizeof want);
     assert_ok(rlcore_gae(3, rewards, no_ends, zeros, next_values, 0.5F, 1, got));
     assert_memory_equal(got, want, sizeof want);
@@ -78,9 +78,9 @@ static void bad_input_is_refused_before_anything_is_written(void **unused)
     assert_refused(rlcore_gae(2, ones, no_ends, ones, ones, 1, 1.5F, out), bad, "lambda is 1.5");
     assert_refused(rlcore_n_step_targets(2, ones, no_ends, ones, 1, 0, out), bad, "n_step is 0");
     assert_refused(rlcore_n_step_targets(2, ones, no_ends, ones, 1, 1001, out), bad, "from 1 to 1000");
-    assert_refused(rlcore_vtrace(2, ones, no_ends, ones, ones, (float[]){1, -1}, 1, 1, 1, 1, 0, out, out), bad, "-1");
-    assert_refused(rlcore_vtrace(2, ones, no_ends, ones, ones, ones, 1, 1, -1, 1, 0, out, out), bad, "clip_rho");
-    assert_refused(rlcore_vtrace(2, ones, no_ends, ones, ones, ones, 1, 1, 1, 1, 0, out, NULL), bad, "advantages");
+    assert_refused(rlcore_vtrace(2, ones, no_ends, ones, ones, (float[]){1, -1}, 1, 1, 1, 1, out, out), bad, "-1");
+    assert_refused(rlcore_vtrace(2, ones, no_ends, ones, ones, ones, 1, 1, -1, 1, out, out), bad, "clip_rho");
+    assert_refused(rlcore_vtrace(2, ones, no_ends, ones, ones, ones, 1, 1, 1, 1, out, NULL), bad, "advantages");
     assert_ok(rlcore_gae(0, ones, no_ends, ones, ones, 1, 1, out));
     assert_true(out[0] == 7 && out[1] == 7);
 }

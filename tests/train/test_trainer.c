@@ -294,16 +294,16 @@ static void refuses_bad_calls(void **state)
     assert_refused(rlcore_trainer_set(trainer, "window", "3"), RLCORE_ERROR_ARGUMENT, "cannot change");
     assert_refused(rlcore_trainer_metric(trainer, "eval_retrun", &value), RLCORE_ERROR_ARGUMENT, "\"eval_return\"");
     assert_refused(rlcore_trainer_metric(trainer, "steps", NULL), RLCORE_ERROR_ARGUMENT, "value is NULL");
-    for (int32_t i = 0; rlcore_trainer_metric_name(i); i++)
-        if (strcmp(rlcore_trainer_metric_name(i), "initial_value") != 0)
-            assert_near(metric(trainer, rlcore_trainer_metric_name(i)), 0, 0);
+    for (int32_t i = 0; rlcore_trainer_metric_name(trainer, i); i++)
+        if (strcmp(rlcore_trainer_metric_name(trainer, i), "initial_value") != 0)
+            assert_near(metric(trainer, rlcore_trainer_metric_name(trainer, i)), 0, 0);
     assert_ok(rlcore_trainer_set(trainer, "eval_every", "100"));
     assert_ok(rlcore_config_get_number(rlcore_trainer_config(trainer), "eval_every", &value));
     assert_near(value, 100, 0);
     assert_ok(rlcore_trainer_run(trainer, meddle, trainer));
     assert_string_equal(rlcore_trainer_outcome(trainer), "cancelled");
     assert_true(!rlcore_trainer_agent(NULL) && !rlcore_trainer_env(NULL) && !rlcore_trainer_config(NULL));
-    assert_true(!rlcore_trainer_policy(NULL) && !rlcore_trainer_outcome(NULL) && !rlcore_trainer_metric_name(-1));
+    assert_true(!rlcore_trainer_policy(NULL) && !rlcore_trainer_outcome(NULL) && !rlcore_trainer_metric_name(NULL, 0));
     rlcore_trainer_destroy(trainer);
 }
 

@@ -37,7 +37,8 @@ def main() -> None:
     print(f"{steps:,.0f} steps and {agent.metric('updates'):,.0f} updates in {seconds:.0f} s, {cpu:.0f} s of CPU")
     print(f"{steps / seconds:,.0f} steps a second; {steps / cpu:,.0f} for each second of CPU")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"the agent holds {rlcore.Agent.memory(agent.config) / 2**20:.0f} MiB; the process peaked at {peak:.0f} MiB")
+    held = rlcore.Agent.bytes_needed(agent.config) / 2**20
+    print(f"the agent holds {held:.0f} MiB; the process peaked at {peak:.0f} MiB")
     policy = agent.policy()
     policy.set(sample=True)
     print(f"{rlcore.gym.evaluate(policy, env, episodes=8, seed=12345).mean():.1f} on 8 fresh games")

@@ -45,10 +45,10 @@ class Agent(Decider):
         return cls.__new__(cls)._start(created(_c.agent_load, context.pointer, path_text(path)), context)
 
     @staticmethod
-    def memory(algorithm: str | Config, /, **settings: object) -> int:
+    def bytes_needed(algorithm: str | Config, /, **settings: object) -> int:
         """The bytes that such an agent would hold."""
         config = Config(algorithm, **settings)
-        return int(config._call(lambda pointer: output(ctypes.c_int64, _c.agent_memory, None, pointer)))
+        return int(config._call(lambda pointer: output(ctypes.c_int64, _c.agent_bytes_needed, None, pointer)))
 
     def observe(
         self,

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Self
 
 from . import _c
@@ -120,7 +121,7 @@ class Trainer(Handle):
         return float(self._read(ctypes.c_double, _c.trainer_metric, text("name", name)))
 
     def metrics(self) -> dict[str, float]:
-        return {name: self.metric(name) for name in listed(_c.trainer_metric_name)}
+        return {name: self.metric(name) for name in listed(partial(self._call, _c.trainer_metric_name))}
 
     def close(self) -> None:
         if self._running:
