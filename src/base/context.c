@@ -1,12 +1,12 @@
 #include "base/context.h"
 
+#include "base/heap.h"
 #include "base/maths.h"
 #include "base/setting.h"
 #include "base/workers.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Sits in the RLC_ALIGNMENT bytes before each block, so that callers need not remember sizes. */
@@ -32,7 +32,7 @@ static void *allocate(const rlcore_context *context, int64_t count, int64_t size
     const int64_t bytes = counted_only ? RLC_ALIGNMENT : counted;
     const rlcore_allocator *host = &context->allocator;
     char *start =
-        host->allocate ? host->allocate(host->user, bytes, RLC_ALIGNMENT) : aligned_alloc(RLC_ALIGNMENT, (size_t)bytes);
+        host->allocate ? host->allocate(host->user, bytes, RLC_ALIGNMENT) : rlc_heap_allocate((size_t)bytes, RLC_ALIGNMENT);
     if (!start) {
         rlc_set_message("out of memory: the allocator refused %" PRId64 " bytes", bytes);
         return NULL;
@@ -65,7 +65,7 @@ void rlc_free(const rlcore_context *context, void *block)
     if (context->allocator.release)
         context->allocator.release(context->allocator.user, start, header.allocated);
     else
-        free(start);
+        rlc_heap_release(start);
 }
 
 rlcore_status rlcore_context_create(const rlcore_allocator *allocator, rlcore_context **out)

@@ -1,5 +1,4 @@
 sources += files(
-  'clock.c',
   'config.c',
   'context.c',
   'float_mode.c',
@@ -9,6 +8,8 @@ sources += files(
   'spaces.c',
   'state.c',
   'status.c',
+  'system_' + system + '.c',
   'text.c',
+  'thread_' + system + '.c',
   'workers.c',
 )

@@ -8,8 +8,15 @@
 
 #define RLC_MESSAGE_CAPACITY 640
 
+/* MinGW's gcc takes `printf` for the formats of Microsoft's old library, though it links functions with C99's. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define RLC_PRINTF gnu_printf
+#else
+#define RLC_PRINTF printf
+#endif
+
 /* Sets this thread's message. An argument may be rlcore_last_error(), to add context to it. */
-__attribute__((format(printf, 1, 2), cold)) void rlc_set_message(const char *format, ...);
+__attribute__((format(RLC_PRINTF, 1, 2), cold)) void rlc_set_message(const char *format, ...);
 
 /* Sets the message and evaluates to `status`. A macro, so that compilers and analysers see which status it is. */
 #define rlc_fail(status, ...) (rlc_set_message(__VA_ARGS__), (status))

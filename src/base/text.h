@@ -2,7 +2,7 @@
 #ifndef RLC_BASE_TEXT_H
 #define RLC_BASE_TEXT_H
 
-#include <rlcore/rlcore.h>
+#include "base/status.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -34,7 +34,7 @@ typedef struct rlc_text {
     char *buffer;
     size_t capacity, length;
 } rlc_text;
-__attribute__((format(printf, 2, 3))) void rlc_text_append(rlc_text *text, const char *format, ...);
+__attribute__((format(RLC_PRINTF, 2, 3))) void rlc_text_append(rlc_text *text, const char *format, ...);
 
 /* Hands `text` to a caller's buffer, or fails naming the size that it needs. */
 rlcore_status rlc_copy_text(const char *source, char *text, int32_t capacity);

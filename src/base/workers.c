@@ -2,13 +2,10 @@
 
 #include "base/clock.h"
 #include "base/float_mode.h"
+#include "base/thread.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum {
     /* Long enough to bridge the gaps within and between updates, where a wake-up would cost more than it gains. */
@@ -21,13 +18,14 @@ enum {
     MOST_GAIN_NANOSECONDS = 5000000,
 };
 
+enum { WORK_OR_STOP }; /* the monitor's event */
+
 struct rlc_workers {
     int32_t threads, started;
     rlcore_job_system jobs;
-    pthread_t handles[RLC_MAX_THREADS];
-    pthread_mutex_t lock;
-    pthread_cond_t wake;
-    pid_t process; /* a forked child has none of the threads */
+    rlc_thread pool[RLC_MAX_THREADS];
+    rlc_monitor monitor;
+    int64_t process; /* a forked child has none of the threads */
     atomic_int sleepers;
     atomic_bool stopping;
 
@@ -47,6 +45,8 @@ static void relax(void)
 {
 #if defined(__x86_64__) || defined(__i386__)
     __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
 #endif
 }
 
@@ -86,41 +86,27 @@ static bool spin_for_work(const rlc_workers *workers)
     return true;
 }
 
-static void *work(void *argument)
+static void work(void *argument)
 {
     rlc_workers *workers = argument;
     rlc_float_enter();
     while (!atomic_load(&workers->stopping)) {
         run_unclaimed(workers);
         if (spin_for_work(workers)) continue;
-        pthread_mutex_lock(&workers->lock);
+        rlc_monitor_lock(&workers->monitor);
         atomic_fetch_add(&workers->sleepers, 1);
-        if (!has_work(workers)) pthread_cond_wait(&workers->wake, &workers->lock);
-        pthread_mutex_unlock(&workers->lock);
+        if (!has_work(workers)) rlc_monitor_wait(&workers->monitor, WORK_OR_STOP);
+        rlc_monitor_unlock(&workers->monitor);
     }
-    return NULL;
 }
 
 static void wake_sleepers(rlc_workers *workers)
 {
-    if (!atomic_load(&workers->sleepers) || !atomic_exchange(&workers->sleepers, 0) || getpid() != workers->process)
+    if (!atomic_load(&workers->sleepers) || !atomic_exchange(&workers->sleepers, 0) || rlc_process_id() != workers->process)
         return;
-    pthread_mutex_lock(&workers->lock);
-    pthread_cond_broadcast(&workers->wake);
-    pthread_mutex_unlock(&workers->lock);
-}
-
-/* A worker inherits a mask that leaves signals to the host's threads, but for faults, which a crash handler needs. */
-static int start_worker(rlc_workers *workers)
-{
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-    sigset_t blocked, host_mask;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &host_mask);
-    const int error = pthread_create(&workers->handles[workers->started], NULL, work, workers);
-    pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
-    return error;
+    rlc_monitor_lock(&workers->monitor);
+    rlc_monitor_announce(&workers->monitor, WORK_OR_STOP);
+    rlc_monitor_unlock(&workers->monitor);
 }
 
 rlcore_status rlc_workers_create(const rlcore_context *owner, int32_t threads, const rlcore_job_system *jobs,
@@ -130,14 +116,18 @@ rlcore_status rlc_workers_create(const rlcore_context *owner, int32_t threads, c
     RLC_NEW(owner, workers, 1);
     workers->threads = threads;
     workers->jobs = *jobs;
-    workers->process = getpid();
-    pthread_mutex_init(&workers->lock, NULL);
-    pthread_cond_init(&workers->wake, NULL);
+    workers->process = rlc_process_id();
+    const rlcore_status status = rlc_monitor_init(&workers->monitor);
+    if (status) {
+        rlc_free(owner, workers);
+        return status;
+    }
     for (; !jobs->enqueue && workers->started < threads - 1; workers->started++) {
-        const int error = start_worker(workers);
-        if (!error) continue;
+        rlc_thread *next = &workers->pool[workers->started];
+        *next = (rlc_thread){.body = work, .argument = workers, .blocks_signals = true};
+        if (!rlc_thread_start(next)) continue;
         rlc_workers_destroy(owner, workers);
-        return rlc_fail(RLCORE_ERROR_SYSTEM, "threads is %d, but the system refused one (error %d)", threads, error);
+        return rlc_fail(RLCORE_ERROR_SYSTEM, "threads is %d, but %s", threads, rlcore_last_error());
     }
     *out = workers;
     return RLCORE_OK;
@@ -145,12 +135,11 @@ rlcore_status rlc_workers_create(const rlcore_context *owner, int32_t threads, c
 
 void rlc_workers_destroy(const rlcore_context *owner, rlc_workers *workers)
 {
-    if (workers && getpid() == workers->process) {
+    if (workers && rlc_process_id() == workers->process) {
         atomic_store(&workers->stopping, true);
         wake_sleepers(workers);
-        for (int32_t i = 0; i < workers->started; i++) pthread_join(workers->handles[i], NULL);
-        pthread_cond_destroy(&workers->wake);
-        pthread_mutex_destroy(&workers->lock);
+        for (int32_t i = 0; i < workers->started; i++) rlc_thread_join(&workers->pool[i]);
+        rlc_monitor_release(&workers->monitor);
     }
     rlc_free(owner, workers);
 }
@@ -211,7 +200,7 @@ static void run_together(rlc_workers *workers, int32_t count, int64_t start)
     const int64_t own_time = rlc_clock_nanoseconds() - own_start;
 
     if (helpers) wait_for_helpers(workers, helpers, tickets);
-    for (uint32_t turns = 0; atomic_load(&workers->unfinished); turns++) turns < 2000 ? relax() : (void)sched_yield();
+    for (uint32_t turns = 0; atomic_load(&workers->unfinished); turns++) turns < 2000 ? relax() : rlc_thread_yield();
     const int64_t end = rlc_clock_nanoseconds();
     /* Without help, a worker that spins may be taking this core's time, so that counts as a loss too. */
     keep_score(workers, own_tasks == count ? -own_time / 4 : own_time * count / own_tasks - (end - start), end);

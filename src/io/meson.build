@@ -10,4 +10,5 @@ sources += files(
   'settings_parse.c',
   'settings_write.c',
   'system.c',
+  'system_' + system + '.c',
 )

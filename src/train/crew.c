@@ -1,7 +1,7 @@
 #include "train/crew.h"
 
 #include "base/maths.h"
-#include "train/system.h"
+#include "base/thread.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -9,10 +9,13 @@
 /* An actor takes the lock once in this many steps, summed over its slots. */
 enum { BURST = RLC_PLAYER_BACKLOG };
 
+/* The monitor's events. */
+enum { RLC_NEWS_FOR_LEARNER, RLC_NEWS_FOR_ACTORS };
+
 typedef struct member {
     rlc_crew *crew;
     rlc_player *player;
-    rlc_train_thread thread;
+    rlc_thread thread;
     /* What it has played since the learner last collected. */
     int64_t steps;
     double *returns;
@@ -84,7 +87,7 @@ static void hand_in(member *self, int64_t steps, rlcore_status status)
     rlc_monitor_announce(&crew->monitor, RLC_NEWS_FOR_LEARNER);
 }
 
-static void *run_actor(void *argument)
+static void run_actor(void *argument)
 {
     member *self = argument;
     rlc_monitor *monitor = &self->crew->monitor;
@@ -97,7 +100,6 @@ static void *run_actor(void *argument)
         hand_in(self, steps, status);
     }
     rlc_monitor_unlock(monitor);
-    return NULL;
 }
 
 static void free_crew(rlc_crew *crew)
@@ -133,7 +135,8 @@ rlcore_status rlc_crew_start(const rlcore_context *context, rlc_player *players,
     rlc_monitor_lock(&crew->monitor);
     while (crew->started < count && !crew->failure) {
         member *next = &crew->members[crew->started];
-        const rlcore_status started = rlc_train_thread_start(&next->thread, run_actor, next);
+        next->thread = (rlc_thread){.body = run_actor, .argument = next};
+        const rlcore_status started = rlc_thread_start(&next->thread);
         if (started)
             hand_in(next, 0, started);
         else
@@ -181,7 +184,7 @@ rlcore_status rlc_crew_stop(rlc_crew *crew, rlc_tally *tally, rlcore_status stat
 {
     crew->stopping = true;
     rlc_crew_wake(crew);
-    for (int32_t i = 0; i < crew->started; i++) rlc_train_thread_join(crew->members[i].thread);
+    for (int32_t i = 0; i < crew->started; i++) rlc_thread_join(&crew->members[i].thread);
     const rlc_float_mode host_mode = rlc_float_enter();
     take_news(crew, tally);
     rlc_float_leave(host_mode);

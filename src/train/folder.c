@@ -6,7 +6,6 @@
 #include "base/maths.h"
 #include "io/log.h"
 #include "io/system.h"
-#include "train/system.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -126,7 +125,7 @@ static rlcore_status check_unused(const rlc_folder *folder)
 {
     const char *const paths[] = {folder->settings, folder->checkpoint, folder->policy};
     for (int32_t i = 0; i < RLC_COUNT_OF(paths); i++)
-        if (rlc_train_file_exists(paths[i]))
+        if (rlc_os_exists(paths[i]))
             return rlc_fail(RLCORE_ERROR_ARGUMENT, "%.400s exists already: resume that run, or choose another folder",
                             paths[i]);
     return RLCORE_OK;
@@ -141,8 +140,8 @@ static rlcore_status start_recording(rlcore_trainer *trainer, const char *folder
     rlcore_status status = save_settings(trainer);
     if (!status) status = rlc_folder_checkpoint(trainer);
     if (status) {
-        (void)remove(trainer->folder->checkpoint);
-        (void)remove(trainer->folder->settings);
+        rlc_os_remove(trainer->folder->checkpoint);
+        rlc_os_remove(trainer->folder->settings);
     }
     return status;
 }
@@ -199,12 +198,12 @@ static rlcore_status resume(resumption *r, const char *folder)
 {
     RLC_TRY(create_folder(r->context, folder, &r->folder));
     RLC_TRY(rlcore_trainer_config_create(r->context, &r->configs[1]));
-    if (rlc_train_file_exists(r->folder->checkpoint)) {
+    if (rlc_os_exists(r->folder->checkpoint)) {
         RLC_TRY(from_checkpoint(r));
         r->folder->log_ahead = true;
         return rlcore_log_resume(r->context, folder, INT64_MAX, &r->folder->log);
     }
-    if (!rlc_train_file_exists(r->folder->settings) || rlc_train_file_exists(r->folder->policy))
+    if (!rlc_os_exists(r->folder->settings) || rlc_os_exists(r->folder->policy))
         return rlc_fail(RLCORE_ERROR_ARGUMENT, "there is no run to resume: %.400s does not exist",
                         r->folder->checkpoint);
     RLC_TRY(from_settings(r));

@@ -11,7 +11,6 @@ sources += files(
   'presets_classic.c',
   'presets_tuned.c',
   'settings.c',
-  'system.c',
   'tally.c',
   'trainer.c',
 )

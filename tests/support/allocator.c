@@ -1,5 +1,7 @@
 #include "support/allocator.h"
 
+#include "base/heap.h"
+
 #include <string.h>
 
 static void *allocate(void *user, int64_t bytes, int32_t alignment)
@@ -10,13 +12,13 @@ static void *allocate(void *user, int64_t bytes, int32_t alignment)
     if (counter->refuse_later_calls && counter->refuse_call && counter->calls > counter->refuse_call) return NULL;
     counter->bytes += bytes;
     if (counter->bytes > counter->peak_bytes) counter->peak_bytes = counter->bytes;
-    return aligned_alloc((size_t)alignment, (size_t)bytes);
+    return rlc_heap_allocate((size_t)bytes, (size_t)alignment);
 }
 
 static void release(void *user, void *block, int64_t bytes)
 {
     ((counting_allocator *)user)->bytes -= bytes;
-    free(block);
+    rlc_heap_release(block);
 }
 
 rlcore_context *counting_context(counting_allocator *counter)

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_CHECKS_H
 #define TESTS_SUPPORT_CHECKS_H
 
-#include <rlcore/rlcore.h>
+#include "base/status.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -13,7 +13,7 @@
 #include <cmocka.h>
 
 /* Fails the running test. Unlike fail_msg, analysers know that it does not return. */
-__attribute__((format(printf, 3, 4), noreturn)) void fail_at(const char *file, int line, const char *format, ...);
+__attribute__((format(RLC_PRINTF, 3, 4), noreturn)) void fail_at(const char *file, int line, const char *format, ...);
 #define fail_test(...) fail_at(__FILE__, __LINE__, __VA_ARGS__)
 
 #define assert_ok(call) ((call) == RLCORE_OK ? (void)0 : fail_test("%s failed: %s", #call, rlcore_last_error()))
