@@ -1,6 +1,5 @@
 #include "base/config.h"
 
-#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -18,6 +17,15 @@ static entry entry_at(const rlc_schema *schema, int32_t index)
     return (entry){0};
 }
 
+/* Its setting is NULL if there is none. */
+static entry entry_named(const rlc_schema *schema, const char *key)
+{
+    for (const rlc_table *table = schema->tables; table < schema->tables + RLC_MAX_TABLES && table->settings; table++)
+        for (const rlc_setting *setting = table->settings; setting->name; setting++)
+            if (rlc_same_name(key, setting->name)) return (entry){setting, table->offset};
+    return (entry){0};
+}
+
 static const char *key_at(const void *schema, int32_t index)
 {
     const rlc_setting *setting = entry_at(schema, index).setting;
@@ -28,13 +36,17 @@ static rlcore_status find(const rlcore_config *config, const char *key, entry *f
 {
     RLC_REQUIRE(config);
     RLC_REQUIRE(key);
+    *found = entry_named(config->schema, key);
+    if (found->setting) return RLCORE_OK;
     char what[64];
     (void)snprintf(what, sizeof what, "%s setting", config->schema->kind);
-    int32_t index;
-    RLC_TRY(rlc_find_name(what, key, key_at, config->schema, &index));
-    *found = entry_at(config->schema, index);
-    assert(found->setting);
-    return RLCORE_OK;
+    (void)rlc_find_name(what, key, key_at, config->schema, &(int32_t){0}); /* for its message */
+    return RLCORE_ERROR_ARGUMENT;
+}
+
+bool rlc_config_has(const rlcore_config *config, const char *key)
+{
+    return entry_named(config->schema, key).setting;
 }
 
 static void *owner_of(const rlcore_config *config, entry found)
@@ -80,14 +92,13 @@ static rlcore_status set_defaults(rlcore_config *config)
 
 static rlcore_status set_shared(rlcore_config *config, const rlcore_config *source)
 {
-    entry from, to;
+    entry from;
     for (int32_t i = 0; (from = entry_at(source->schema, i)).setting; i++) {
-        for (int32_t j = 0; (to = entry_at(config->schema, j)).setting; j++) {
-            if (strcmp(from.setting->name, to.setting->name) != 0) continue;
-            char value[RLCORE_TEXT_CAPACITY];
-            rlc_setting_format(from.setting, owner_of(source, from), &(rlc_text){value, sizeof value, 0});
-            RLC_TRY(rlc_setting_parse(to.setting, value, owner_of(config, to)));
-        }
+        const entry to = entry_named(config->schema, from.setting->name);
+        if (!to.setting) continue;
+        char value[RLCORE_TEXT_CAPACITY];
+        rlc_setting_format(from.setting, owner_of(source, from), &(rlc_text){value, sizeof value, 0});
+        RLC_TRY(rlc_setting_parse(to.setting, value, owner_of(config, to)));
     }
     return RLCORE_OK;
 }

@@ -35,6 +35,8 @@ rlcore_status rlc_config_copy(const rlcore_context *context, const rlcore_config
 rlcore_status rlc_config_convert(const rlcore_context *context, const rlc_schema *schema, const rlcore_config *source,
                                  rlcore_config **out);
 
+bool rlc_config_has(const rlcore_config *config, const char *key);
+
 /* Fails unless `config` is there and was made for `schema`. */
 rlcore_status rlc_config_expect(const rlcore_config *config, const rlc_schema *schema);
 

@@ -34,8 +34,6 @@ const rlc_settings_entry *rlc_run_file_find(const rlcore_run_file *file, const c
 /* Puts the file and the line before the message of a failure, and passes `status` on. */
 rlcore_status rlc_run_file_locate(const rlcore_run_file *file, int32_t line, rlcore_status status);
 
-bool rlc_config_has(const rlcore_config *config, const char *key);
-
 /* The text of rlcore_config_get_json(). Release it with rlc_free(). */
 rlcore_status rlc_config_json(const rlcore_context *context, const rlcore_config *config, char **out);
 
