@@ -422,6 +422,9 @@ RLCORE_API rlcore_status rlcore_run_file_load(rlcore_context *context, const cha
  *                claim a section. */
 RLCORE_API rlcore_status rlcore_run_file_take(rlcore_run_file *file, const char *key, const char **value);
 
+/** Tells which line a key outside the sections is on, for your own messages: from 1, or 0 if there is no such key. */
+RLCORE_API rlcore_status rlcore_run_file_line(const rlcore_run_file *file, const char *key, int32_t *line);
+
 /** Sets every value that was not taken, or none. A key outside the sections goes to each config that has it.
  *  An "algorithm" that was not taken must be the kind of one of the configs.
  *

@@ -48,6 +48,16 @@ rlcore_status rlcore_run_file_take(rlcore_run_file *file, const char *key, const
     return RLCORE_OK;
 }
 
+rlcore_status rlcore_run_file_line(const rlcore_run_file *file, const char *key, int32_t *line)
+{
+    RLC_REQUIRE(file);
+    RLC_REQUIRE(key);
+    RLC_REQUIRE(line);
+    const rlc_settings_entry *found = rlc_run_file_find(file, key);
+    *line = found ? found->line : 0;
+    return RLCORE_OK;
+}
+
 /* Every key that can stand outside the sections. */
 static const char *outer_key_at(const void *list, int32_t index)
 {
@@ -62,14 +72,6 @@ static const char *section_at(const void *list, int32_t index)
 {
     const targets *to = list;
     return index < to->count ? to->sections[index] : NULL;
-}
-
-bool rlc_config_has(const rlcore_config *config, const char *key)
-{
-    const char *known;
-    for (int32_t i = 0; (known = rlcore_config_key(config, i)); i++)
-        if (rlc_same_name(known, key)) return true;
-    return false;
 }
 
 static bool reaches(const targets *to, int32_t target, const rlc_settings_entry *entry)

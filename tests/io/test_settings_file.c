@@ -178,6 +178,11 @@ static rlcore_status read_run(const char *learner_pairs, const char *loop_pairs)
     const char *env, *preset = "";
     assert_ok(rlcore_run_file_take(file, "preset", &preset));
     assert_null(preset);
+    int32_t line;
+    assert_ok(rlcore_run_file_line(file, "preset", &line));
+    assert_int_equal(line, 0);
+    assert_ok(rlcore_run_file_line(file, "ENV", &line));
+    assert_in_range(line, 1, 2);
     assert_ok(rlcore_run_file_take(file, "mine", NULL));
     rlcore_status status = rlcore_run_file_take(file, "env", &env);
     if (!status) assert_string_equal(env, "maze");

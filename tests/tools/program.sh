@@ -109,7 +109,9 @@ training() {
     expect 2 "run.json" train ppo-cartpole --config run.json
     expect 2 'unknown preset "dqn-cart"' train dqn-cart --config run.json
     echo '{"algorithm": "dqm"}' >run.json
-    expect 2 'run.json: unknown algorithm "dqm"' train --config run.json
+    expect 2 'run.json, line 1: unknown algorithm "dqm"' train --config run.json
+    printf '{"seed": 1,\n"Preset": "dqn-cart"}' >run.json
+    expect 2 'run.json, line 2: unknown preset "dqn-cart"' train --config run.json
     echo '{}' >run.json
     expect 2 'run.json names no "preset"' train --config run.json
 }

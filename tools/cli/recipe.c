@@ -115,8 +115,11 @@ static int create_configs(recipe *r)
     const rlcore_status status =
         r->preset ? rlcore_preset_load(r->context, r->preset, &r->configs[AGENT], &r->configs[TRAINER])
                   : rlcore_config_create(r->context, r->algorithm, &r->configs[AGENT]);
-    if (status == RLCORE_ERROR_ARGUMENT && !given->operands[0] && !given->algorithm)
-        return fail(EXIT_USAGE, "%s: %s", given->config, rlcore_last_error());
+    if (status == RLCORE_ERROR_ARGUMENT && !given->operands[0] && !given->algorithm) {
+        int32_t line;
+        CHECK(rlcore_run_file_line(r->file, r->preset ? "preset" : "algorithm", &line));
+        return fail(EXIT_USAGE, "%s, line %d: %s", given->config, line, rlcore_last_error());
+    }
     CHECK(status);
     return r->preset ? 0 : check(rlcore_trainer_config_create(r->context, &r->configs[TRAINER]));
 }
