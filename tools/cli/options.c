@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OPERAND = 1, MOST_THREADS = 256, MOST_EPISODES = 1000000 };
+enum { OPERAND = 1, MOST_THREADS = 64, MOST_EPISODES = 1000000 };
 
 /* The letters only identify the options: -h is the one short form. */
 static const struct option known[] = {

@@ -11,9 +11,6 @@
 
 #if RLC_HAVE_BLAS
 #include <cblas.h>
-
-/* OpenBLAS exports this from its threaded builds only, and declares it in no installed header. */
-__attribute__((weak)) int blas_thread_shutdown_(void);
 #endif
 
 int terminal_columns(void)
@@ -79,7 +76,5 @@ void keep_blas_to_one_thread(void)
 {
 #if RLC_HAVE_BLAS
     openblas_set_num_threads(1);
-    /* Its workers started when it was loaded, and each would spin for about 0.1 s before sleeping. */
-    if (blas_thread_shutdown_) blas_thread_shutdown_();
 #endif
 }
