@@ -161,11 +161,7 @@ rlcore_status rlcore_env_get(const rlcore_env *env, rlcore_env_property property
 rlcore_status rlcore_env_row_sizes(const rlcore_env *env, int32_t *observation_bytes, int32_t *action_floats)
 {
     RLC_REQUIRE(env);
-    RLC_REQUIRE(observation_bytes);
-    RLC_REQUIRE(action_floats);
-    *observation_bytes = env->spaces.row_bytes;
-    *action_floats = env->spaces.action_size;
-    return RLCORE_OK;
+    return rlc_spaces_row_sizes(&env->spaces, observation_bytes, action_floats);
 }
 
 rlcore_status rlcore_env_write_spaces(const rlcore_env *env, rlcore_config *config)

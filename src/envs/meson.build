@@ -8,8 +8,6 @@ sources += files(
   'catch.c',
   'env.c',
   'episodes.c',
-  'hill.c',
   'mountain_car.c',
-  'mountain_car_continuous.c',
   'pendulum.c',
 )
