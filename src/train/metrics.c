@@ -1,6 +1,7 @@
 /* The trainer's metrics, by name and in the log. */
 #include "train/trainer.h"
 
+#include "algos/files/log_agent.h"
 #include "base/maths.h"
 
 enum {
@@ -124,18 +125,11 @@ static bool is_logged(const rlcore_trainer *trainer, int32_t metric)
 
 rlcore_status rlc_trainer_log(const rlcore_trainer *trainer, rlcore_log *log)
 {
-    enum { CAPACITY = 64 };
-    const char *logged[CAPACITY];
-    double values[CAPACITY];
-    int32_t count = 0;
+    rlc_log_row row = {0};
     for (int32_t metric = 0; metric < METRIC_COUNT; metric++) {
         if (!is_logged(trainer, metric)) continue;
-        logged[count] = names[metric];
-        read_metric(trainer, metric, &values[count++]);
+        row.names[row.count] = names[metric];
+        read_metric(trainer, metric, &row.values[row.count++]);
     }
-    for (int32_t i = 0; count < CAPACITY && (logged[count] = rlcore_agent_metric_name(trainer->agent, i)); i++) {
-        RLC_TRY(rlcore_agent_metric(trainer->agent, logged[count], &values[count]));
-        if (isfinite(values[count])) count++;
-    }
-    return rlcore_log_write(log, trainer->tally.steps, count, logged, values);
+    return rlc_log_with_agent(log, trainer->tally.steps, &row, trainer->agent);
 }

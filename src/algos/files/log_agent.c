@@ -1,18 +1,21 @@
-#include "base/status.h"
+#include "algos/files/log_agent.h"
 
 #include <math.h>
 
-enum { MOST_METRICS = 64 };
+rlcore_status rlc_log_with_agent(rlcore_log *log, int64_t step, rlc_log_row *row, const rlcore_agent *agent)
+{
+    const char *name;
+    for (int32_t i = 0; row->count < RLC_LOG_ROW_CAPACITY && (name = rlcore_agent_metric_name(agent, i)); i++) {
+        row->names[row->count] = name;
+        RLC_TRY(rlcore_agent_metric(agent, name, &row->values[row->count]));
+        if (isfinite(row->values[row->count])) row->count++;
+    }
+    return rlcore_log_write(log, step, row->count, row->names, row->values);
+}
 
 rlcore_status rlcore_log_agent(rlcore_log *log, const rlcore_agent *agent)
 {
-    double steps, values[MOST_METRICS];
+    double steps;
     RLC_TRY(rlcore_agent_metric(agent, "steps", &steps));
-    const char *names[MOST_METRICS];
-    int32_t count = 0;
-    for (int32_t i = 0; i < MOST_METRICS && (names[count] = rlcore_agent_metric_name(agent, i)); i++) {
-        RLC_TRY(rlcore_agent_metric(agent, names[count], &values[count]));
-        if (isfinite(values[count])) count++;
-    }
-    return rlcore_log_write(log, (int64_t)steps, count, names, values);
+    return rlc_log_with_agent(log, (int64_t)steps, &(rlc_log_row){0}, agent);
 }
