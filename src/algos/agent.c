@@ -2,6 +2,7 @@
 #include "algos/agent.h"
 
 #include "base/float_mode.h"
+#include "io/room.h"
 
 rlcore_status rlc_agent_start(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
 {
@@ -62,7 +63,9 @@ rlcore_status rlc_agent_create(const rlcore_context *context, const rlcore_confi
 {
     RLC_CLEAR_OUT(out);
     /* Finds a size that is past a limit before gigabytes have gone to the sizes that are not. */
-    RLC_TRY(measure(context, config, &(int64_t){0}));
+    int64_t bytes;
+    RLC_TRY(measure(context, config, &bytes));
+    RLC_TRY(rlc_check_room(context, "the agent", bytes));
     return create(context, config, out);
 }
 

@@ -2,6 +2,7 @@ sources += files(
   'checksum.c',
   'events.c',
   'log.c',
+  'room.c',
   'safetensors.c',
   'safetensors_open.c',
   'safetensors_read.c',

@@ -210,16 +210,11 @@ static rlcore_status open_file(const rlcore_context *context, const char *path, 
     return status;
 }
 
-rlcore_status rlc_file_open(const rlcore_context *context, const char *path, rlcore_file **out)
+rlcore_status rlcore_file_open(rlcore_context *context, const char *path, rlcore_file **out)
 {
     RLC_CLEAR_OUT(out);
     RLC_REQUIRE(path);
     return open_file(context, path, NULL, 0, out);
-}
-
-rlcore_status rlcore_file_open(rlcore_context *context, const char *path, rlcore_file **out)
-{
-    return rlc_file_open(context, path, out);
 }
 
 rlcore_status rlcore_file_open_memory(rlcore_context *context, const void *bytes, int64_t size, rlcore_file **out)

@@ -26,7 +26,6 @@ rlcore_status rlc_state_save(const rlc_saved_state *state, const char *path);
 rlcore_status rlc_state_save_memory(const rlc_saved_state *state, void *bytes, int64_t capacity, int64_t *size);
 
 /* To load: open the file, expect its kind, create the object from its settings, then read its state. */
-rlcore_status rlc_file_open(const rlcore_context *context, const char *path, rlcore_file **out);
 
 /* Fails unless rlcore wrote the file, as this kind. */
 rlcore_status rlc_file_expect(const rlcore_file *file, const char *kind);

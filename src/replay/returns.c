@@ -22,7 +22,7 @@ static double td_error(const rlc_steps *steps, int32_t t, double gamma)
     return steps->rewards[t] + gamma * value_after(steps, t) - steps->values[t];
 }
 
-void rlc_discounted_returns(const rlc_steps *steps, float gamma, float *returns)
+static void discounted_returns(const rlc_steps *steps, float gamma, float *returns)
 {
     double later = 0;
     for (int32_t t = steps->count - 1; t >= 0; t--) {
@@ -90,7 +90,7 @@ rlcore_status rlcore_discounted_returns(int32_t count, const float *rewards, con
     RLC_TRY(check_steps(&steps, gamma));
     RLC_REQUIRE(returns);
     const rlc_float_mode host_mode = rlc_float_enter();
-    rlc_discounted_returns(&steps, gamma, returns);
+    discounted_returns(&steps, gamma, returns);
     rlc_float_leave(host_mode);
     return RLCORE_OK;
 }
@@ -117,8 +117,8 @@ rlcore_status rlcore_n_step_targets(int32_t count, const float *rewards, const u
     const rlc_float_mode host_mode = rlc_float_enter();
     float window[RLC_MAX_N_STEP] = {0};
     for (int32_t t = 0; t < count; t++) {
-        rlc_discounted_returns(&(rlc_steps){rlc_min(n_step, count - t), rewards + t, ends + t, NULL, next_values + t},
-                               gamma, window);
+        discounted_returns(&(rlc_steps){rlc_min(n_step, count - t), rewards + t, ends + t, NULL, next_values + t},
+                           gamma, window);
         targets[t] = window[0];
     }
     rlc_float_leave(host_mode);

@@ -21,7 +21,6 @@ typedef struct rlc_vtrace_options {
     bool unclipped;
 } rlc_vtrace_options;
 
-void rlc_discounted_returns(const rlc_steps *steps, float gamma, float *returns);
 void rlc_gae(const rlc_steps *steps, float gamma, float lambda, float *advantages);
 void rlc_vtrace(const rlc_steps *steps, const float *ratios, const rlc_vtrace_options *options, float *targets,
                 float *advantages);

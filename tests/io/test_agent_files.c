@@ -5,6 +5,7 @@
 #include "algos/harness.h"
 #include "base/maths.h"
 #include "io/host.h"
+#include "io/room.h"
 #include "io/scratch.h"
 #include "support/allocator.h"
 
@@ -322,6 +323,35 @@ static void a_file_that_lies_about_its_size_allocates_little(void **state)
     rlcore_agent_destroy(agent);
 }
 
+#if defined(__linux__) && defined(__LP64__)
+/* Each array is below the limit for one, and together they come to terabytes. */
+static void empty_buffers_larger_than_the_machine_are_refused(void **state)
+{
+    (void)state;
+    rlcore_agent *agent = agent_of("dqn", "discrete_actions=2 observation_shape=20000 hidden=1"), *loaded;
+    static char file[1 << 20];
+    int64_t size;
+    assert_ok(rlcore_config_set_many(agent->config, "actors=256 actor_queue=1000000"));
+    assert_refused(rlcore_agent_create(NULL, agent->config, &loaded), RLCORE_ERROR_MEMORY, "the agent needs");
+    assert_ok(rlcore_agent_save_memory(agent, 0, file, sizeof file, &size));
+    assert_ok(rlcore_config_set(agent->config, "actors", "0"));
+    assert_refused(rlcore_agent_load_memory(NULL, file, size, &loaded), RLCORE_ERROR_MEMORY, "file in memory needs");
+    assert_null(loaded);
+    rlcore_agent_destroy(agent);
+}
+
+static void only_the_c_heap_is_held_to_the_machines_memory(void **state)
+{
+    (void)state;
+    assert_ok(rlc_check_room(NULL, "it", RLC_UNCHECKED_BYTES + 1));
+    assert_refused(rlc_check_room(NULL, "it", INT64_MAX), RLCORE_ERROR_MEMORY, "MiB");
+    counting_allocator counter;
+    rlcore_context *context = counting_context(&counter);
+    assert_ok(rlc_check_room(context, "it", INT64_MAX));
+    destroy_counting_context(context, &counter);
+}
+#endif
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -336,6 +366,10 @@ int main(void)
         scratch_test(an_attachment_travels_in_the_same_file),
         scratch_test(mistakes_are_refused_with_what_to_do),
         scratch_test(a_file_that_lies_about_its_size_allocates_little),
+#if defined(__linux__) && defined(__LP64__)
+        cmocka_unit_test(empty_buffers_larger_than_the_machine_are_refused),
+        cmocka_unit_test(only_the_c_heap_is_held_to_the_machines_memory),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,11 @@
 /* Each loader first makes its object without the large arrays, to check that the file really holds the networks that
- * its settings describe. Only then does it allocate them. */
+ * its settings describe, and that the machine has room for the rest. Only then does it allocate them. */
 #include "algos/files/files.h"
 
 #include "algos/agent.h"
 #include "algos/policy.h"
+#include "io/room.h"
+#include "io/safetensors.h"
 
 #include <string.h>
 
@@ -25,13 +27,6 @@ static rlcore_status read_config(const rlcore_context *context, const rlcore_fil
     return rlc_file_read_settings(file, *config);
 }
 
-static rlcore_context measuring_context(const rlcore_context *context, int64_t *measured)
-{
-    rlcore_context measuring = *rlc_context_or_default(context);
-    measuring.measured = measured;
-    return measuring;
-}
-
 static void visit_agent_weights(void *agent, rlc_visitor *visitor)
 {
     rlc_learner_visit_weights(((rlcore_agent *)agent)->learner, visitor);
@@ -40,35 +35,6 @@ static void visit_agent_weights(void *agent, rlc_visitor *visitor)
 static void visit_agent(void *agent, rlc_visitor *visitor)
 {
     rlc_agent_visit(agent, true, visitor);
-}
-
-static rlcore_status make_agent(const rlcore_context *context, const rlcore_file *file, const rlcore_config *config,
-                                rlcore_agent **out)
-{
-    rlcore_agent *agent;
-    RLC_TRY(rlc_file_blame(file, rlc_agent_create(context, config, &agent)));
-    const rlcore_status status = rlc_measuring(context) ? rlc_file_check_state(file, visit_agent_weights, agent)
-                                                        : rlc_file_read_state(file, visit_agent, agent);
-    if (status || !out)
-        rlcore_agent_destroy(agent);
-    else
-        *out = agent;
-    return status;
-}
-
-rlcore_status rlc_agent_from_file(const rlcore_context *context, const rlcore_file *file, rlcore_agent **out)
-{
-    RLC_CLEAR_OUT(out);
-    if (is_of_kind(file, RLC_POLICY_KIND))
-        return rlc_fail(RLCORE_ERROR_FORMAT, "the file holds a policy, but a checkpoint is needed; load it with "
-                                             "rlcore_policy_load, and train on with rlcore_agent_adopt_policy");
-    const rlcore_context measuring = measuring_context(context, &(int64_t){0});
-    rlcore_config *config = NULL;
-    rlcore_status status = read_config(context, file, RLC_CHECKPOINT_KIND, &config);
-    if (!status) status = make_agent(&measuring, file, config, NULL);
-    if (!status) status = make_agent(context, file, config, out);
-    rlcore_config_destroy(config);
-    return status;
 }
 
 static void visit_policy_weights(void *policy, rlc_visitor *visitor)
@@ -81,32 +47,74 @@ static void visit_policy(void *policy, rlc_visitor *visitor)
     rlc_policy_visit(policy, visitor);
 }
 
-static rlcore_status make_policy(const rlcore_context *context, const rlcore_file *file, const rlcore_config *config,
-                                 rlcore_policy **out)
-{
+/* What is being loaded: one of the two. */
+typedef struct subject {
+    bool is_policy;
+    rlcore_agent *agent;
     rlcore_policy *policy;
-    RLC_TRY(rlc_file_blame(file, rlc_policy_create_blank(context, config, &policy)));
-    const rlcore_status status = rlc_measuring(context) ? rlc_file_check_state(file, visit_policy_weights, policy)
-                                                        : rlc_file_read_state(file, visit_policy, policy);
-    if (status || !out)
-        rlcore_policy_destroy(policy);
-    else
-        *out = policy;
+} subject;
+
+static rlcore_status create(const rlcore_context *context, const rlcore_config *config, subject *s)
+{
+    return s->is_policy ? rlc_policy_create_blank(context, config, &s->policy)
+                        : rlc_agent_create(context, config, &s->agent);
+}
+
+static void discard(subject *s)
+{
+    rlcore_agent_destroy(s->agent);
+    rlcore_policy_destroy(s->policy);
+    *s = (subject){.is_policy = s->is_policy};
+}
+
+static rlcore_status rehearse(const rlcore_context *context, const rlcore_file *file, const rlcore_config *config,
+                              subject *s)
+{
+    int64_t bytes = 0;
+    rlcore_context measuring = *rlc_context_or_default(context);
+    measuring.measured = &bytes;
+    RLC_TRY(rlc_file_blame(file, create(&measuring, config, s)));
+    rlcore_status status = s->is_policy ? rlc_file_check_state(file, visit_policy_weights, s->policy)
+                                        : rlc_file_check_state(file, visit_agent_weights, s->agent);
+    if (!status) status = rlc_check_room(context, file->label, bytes);
+    discard(s);
     return status;
+}
+
+static rlcore_status load(const rlcore_context *context, const rlcore_file *file, const char *kind, subject *s)
+{
+    rlcore_config *config = NULL;
+    rlcore_status status = read_config(context, file, kind, &config);
+    if (!status) status = rehearse(context, file, config, s);
+    if (!status) status = create(context, config, s);
+    rlcore_config_destroy(config);
+    if (status) return status;
+    status = s->is_policy ? rlc_file_read_state(file, visit_policy, s->policy)
+                          : rlc_file_read_state(file, visit_agent, s->agent);
+    if (status) discard(s);
+    return status;
+}
+
+rlcore_status rlc_agent_from_file(const rlcore_context *context, const rlcore_file *file, rlcore_agent **out)
+{
+    RLC_CLEAR_OUT(out);
+    if (is_of_kind(file, RLC_POLICY_KIND))
+        return rlc_fail(RLCORE_ERROR_FORMAT, "the file holds a policy, but a checkpoint is needed; load it with "
+                                             "rlcore_policy_load, and train on with rlcore_agent_adopt_policy");
+    subject s = {.is_policy = false};
+    RLC_TRY(load(context, file, RLC_CHECKPOINT_KIND, &s));
+    *out = s.agent;
+    return RLCORE_OK;
 }
 
 /* A checkpoint holds a policy's arrays under the same names, so the rest of it need not be loaded. */
 rlcore_status rlc_policy_from_file(const rlcore_context *context, const rlcore_file *file, rlcore_policy **out)
 {
     RLC_CLEAR_OUT(out);
-    const char *kind = is_of_kind(file, RLC_CHECKPOINT_KIND) ? RLC_CHECKPOINT_KIND : RLC_POLICY_KIND;
-    const rlcore_context measuring = measuring_context(context, &(int64_t){0});
-    rlcore_config *config = NULL;
-    rlcore_status status = read_config(context, file, kind, &config);
-    if (!status) status = make_policy(&measuring, file, config, NULL);
-    if (!status) status = make_policy(context, file, config, out);
-    rlcore_config_destroy(config);
-    return status;
+    subject s = {.is_policy = true};
+    RLC_TRY(load(context, file, is_of_kind(file, RLC_CHECKPOINT_KIND) ? RLC_CHECKPOINT_KIND : RLC_POLICY_KIND, &s));
+    *out = s.policy;
+    return RLCORE_OK;
 }
 
 static rlcore_status close_after(rlcore_status status, rlcore_file *file)
