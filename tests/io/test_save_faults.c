@@ -20,6 +20,13 @@ static rlcore_agent *agent_between_saves(rlcore_context *context, int32_t algori
     return agent;
 }
 
+/* No algorithm has state or loading code of its own, so the sweeps over every write and allocation take one that
+ * replays and one that does not. */
+static bool is_swept(int32_t algorithm)
+{
+    return !strcmp(rlcore_algorithm_name(algorithm), "dqn") || !strcmp(rlcore_algorithm_name(algorithm), "ppo");
+}
+
 static void restore_old(void)
 {
     const blob old = read_file("old");
@@ -44,6 +51,7 @@ static void every_write_can_fail(void **state)
 {
     (void)state;
     for (int32_t i = 0; rlcore_algorithm_name(i); i++) {
+        if (!is_swept(i)) continue;
         rlcore_agent *agent = agent_between_saves(NULL, i);
         fail_each_write(save_over_old, check_old_is_whole, agent);
         assert_same_files("file", "new");
@@ -153,6 +161,7 @@ static void every_allocation_of_a_load_can_fail(void **state)
 {
     (void)state;
     for (int32_t i = 0; rlcore_algorithm_name(i); i++) {
+        if (!is_swept(i)) continue;
         rlcore_agent *agent = agent_between_saves(NULL, i);
         assert_ok(rlcore_config_save(rlcore_agent_config(agent), "settings"));
         rlcore_agent_destroy(agent);
@@ -192,9 +201,9 @@ static void damage_anywhere_is_refused_before_the_agent_is_made(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        scratch_test(every_write_can_fail),
+        scratch_test(two_hundred_kills_lose_nothing), /* first, while the process is small and quick to fork */
         scratch_test(a_real_refusal_by_the_system_is_handled_alike),
-        scratch_test(two_hundred_kills_lose_nothing),
+        scratch_test(every_write_can_fail),
         scratch_test(a_save_without_memory_keeps_the_old_file),
         scratch_test(every_allocation_of_a_load_can_fail),
         scratch_test(damage_anywhere_is_refused_before_the_agent_is_made),
