@@ -28,6 +28,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <memory>
 #include <string>
@@ -112,14 +113,23 @@ static double mean_return(Policy &policy)
     return total / episodes;
 }
 
-// Each action feeds the next observation, so that the compiler can drop none of them.
+// On scattered states. Each action feeds the next observation, so that none can be dropped or overlap with another.
 static double seconds_per_action(Policy &policy)
 {
-    constexpr int actions = 100000;
+    constexpr int actions = 500000, count = 4096;
+    static float states[count][3];
+    for (int i = 0; i < count; i++) {
+        states[i][0] = static_cast<float>(std::cos(i * i));
+        states[i][1] = static_cast<float>(std::sin(i * i));
+        states[i][2] = static_cast<float>(6 * std::sin(0.7 * i * i));
+    }
     const double start = seconds();
     for (int i = 0; i < actions; i++) {
+        const float *state = states[i % count];
+        rlt::set(policy.device, policy.observation, state[0], 0, 0);
+        rlt::set(policy.device, policy.observation, state[1], 0, 1);
+        rlt::set(policy.device, policy.observation, state[2] + rlt::get(policy.device, policy.action, 0, 0), 0, 2);
         policy.act();
-        rlt::set(policy.device, policy.observation, rlt::get(policy.device, policy.action, 0, 0), 0, 2);
     }
     return (seconds() - start) / actions;
 }

@@ -29,20 +29,26 @@ static void stack_frames(const rlc_decider *decider, int32_t slot, const void *o
                 : rlc_row_at(&decider->encoder->spaces, decider->frames + slot * history_bytes(decider), frame);
 }
 
-static void evaluate_chunk(rlc_decider *decider, int32_t first, int32_t count, const int32_t *slots,
-                           const void *observations)
+static void encode(const rlc_decider *decider, const rlc_observations *batch, int32_t first, int32_t count,
+                   const int32_t *slots, const void *observations)
+{
+    for (int32_t row = 0; row < count; row++) {
+        const int32_t slot = rlc_slot_at(slots, first + row);
+        const void *frames[RLC_MAX_FRAME_STACK];
+        stack_frames(decider, slot, rlc_row_at(&decider->encoder->spaces, observations, first + row), frames);
+        rlc_encoder_write(decider->encoder, batch, row, frames);
+        if (decider->memory_size) rlc_encoder_write_memory(batch, row, memory_at(decider, decider->memory, slot));
+    }
+}
+
+static void evaluate_on_tape(rlc_decider *decider, int32_t first, int32_t count, const int32_t *slots,
+                             const void *observations)
 {
     rlcore_tape *tape = decider->tape;
     rlcore_tape_reset(tape);
     const rlc_observations batch = rlc_encoder_blank(decider->encoder, tape, count, count, false);
     const int32_t live_rows = rlc_tape_live(tape) ? count : 0;
-    for (int32_t row = 0; row < live_rows; row++) {
-        const int32_t slot = rlc_slot_at(slots, first + row);
-        const void *frames[RLC_MAX_FRAME_STACK];
-        stack_frames(decider, slot, rlc_row_at(&decider->encoder->spaces, observations, first + row), frames);
-        rlc_encoder_write(decider->encoder, &batch, row, frames);
-        if (decider->memory_size) rlc_encoder_write_memory(&batch, row, memory_at(decider, decider->memory, slot));
-    }
+    encode(decider, &batch, first, live_rows, slots, observations);
     const rlc_network_output output = rlc_network_forward(decider->network, tape, &batch.input, true);
     rlc_head_read(decider->head, tape, output, decider->outputs + (int64_t)first * decider->width);
     for (int32_t row = 0; output.memory && row < live_rows; row++)
@@ -73,11 +79,13 @@ rlcore_status rlc_decider_init(rlc_decider *decider, const rlcore_context *conte
     RLC_NEW_BULK(context, decider->frames, slots * history_bytes(decider));
     RLC_NEW_BULK(context, decider->memory, (int64_t)slots * decider->memory_size);
     RLC_NEW_BULK(context, decider->drift, (int64_t)slots * encoder->spaces.continuous);
-    RLC_NEW_BULK(context, decider->outputs, (int64_t)decider->capacity * decider->width);
+    RLC_NEW_BULK(context, decider->outputs, (int64_t)decider->capacity * decider->width + RLC_LANES);
     RLC_NEW_BULK(context, decider->next_memory, (int64_t)decider->capacity * decider->memory_size);
+    if (rlc_inference_suits(network) && !encoder->settings->dueling)
+        return rlc_inference_init(&decider->inference, context, network, head == RLC_HEAD_SQUASHED ? 2 : 1, chunk);
     RLC_TRY(rlc_tape_create(context, true, &decider->tape));
     rlc_tape_begin_sizing(decider->tape);
-    evaluate_chunk(decider, 0, chunk, NULL, NULL);
+    evaluate_on_tape(decider, 0, chunk, NULL, NULL);
     return rlc_tape_end_sizing(decider->tape);
 }
 
@@ -86,6 +94,7 @@ void rlc_decider_free(rlc_decider *decider)
     void *blocks[] = {decider->random, decider->frames_held, decider->listed,  decider->decision,   decider->frames,
                       decider->memory, decider->drift,       decider->outputs, decider->next_memory};
     for (int32_t i = 0; i < RLC_COUNT_OF(blocks); i++) rlc_free(decider->context, blocks[i]);
+    rlc_inference_free(&decider->inference, decider->context);
     rlcore_tape_destroy(decider->tape);
 }
 
@@ -123,8 +132,15 @@ rlcore_status rlc_check_observations(const rlc_spaces *spaces, int32_t count, co
 rlcore_status rlc_decider_evaluate(rlc_decider *decider, int32_t count, const int32_t *slots, const void *observations)
 {
     for (int32_t first = 0; first < count; first += decider->chunk) {
-        evaluate_chunk(decider, first, rlc_min(decider->chunk, count - first), slots, observations);
-        RLC_TRY(rlcore_tape_status(decider->tape));
+        const int32_t rows = rlc_min(decider->chunk, count - first);
+        if (decider->tape) {
+            evaluate_on_tape(decider, first, rows, slots, observations);
+            RLC_TRY(rlcore_tape_status(decider->tape));
+        } else {
+            encode(decider, &(rlc_observations){.input.features = &decider->inference.input}, first, rows, slots,
+                   observations);
+            rlc_inference_run(&decider->inference, rows, decider->outputs + (int64_t)first * decider->width);
+        }
     }
     const int64_t bad = rlc_find_non_finite(decider->outputs, (int64_t)count * decider->width);
     if (bad < 0) return RLCORE_OK;
@@ -143,7 +159,7 @@ static void push_frame(rlc_decider *decider, int32_t slot, const void *observati
     decider->frames_held[slot] = rlc_min(decider->frames_held[slot] + 1, decider->encoder->settings->frame_stack - 1);
 }
 
-static void scale_action(const rlc_spaces *spaces, const float *chosen, float *action)
+static inline void scale_action(const rlc_spaces *spaces, const float *chosen, float *action)
 {
     for (int32_t i = 0; i < spaces->choices; i++) *action++ = *chosen++;
     for (int32_t i = 0; i < spaces->continuous; i++) {
@@ -172,6 +188,23 @@ void rlc_decider_commit(rlc_decider *decider, int32_t index, int32_t slot, const
     }
     scale_action(spaces, decider->decision, action);
     if (scores) memcpy(scores, outputs, sizeof(float) * (size_t)spaces->options);
+}
+
+bool rlc_decider_take_best(rlc_decider *decider, const void *observation, float *action)
+{
+    if (decider->tape || !decider->encoder->plain || (uintptr_t)observation % sizeof(float)) return false;
+    const rlc_inference *inference = &decider->inference;
+    const float *values = observation;
+    for (int32_t i = 0; i < inference->input.columns; i++) {
+        if (!isfinite(values[i])) return false;
+        inference->input.data[i] = values[i];
+    }
+    rlc_inference_run_one(inference, decider->outputs);
+    for (int32_t i = 0; i < decider->width; i++)
+        if (!isfinite(decider->outputs[i])) return false;
+    rlc_head_best(decider->head, &decider->encoder->spaces, decider->outputs, NULL, decider->decision);
+    scale_action(&decider->encoder->spaces, decider->decision, action);
+    return true;
 }
 
 void rlc_decider_reset(rlc_decider *decider, int32_t slot)

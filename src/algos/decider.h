@@ -5,13 +5,15 @@
 #define RLC_ALGOS_DECIDER_H
 
 #include "algos/head.h"
+#include "nn/inference.h"
 
 typedef struct rlc_decider {
     const rlcore_context *context;
     const rlc_encoder *encoder;
     rlcore_network *network;
     rlc_head head;
-    rlcore_tape *tape;
+    rlcore_tape *tape; /* NULL where `inference` suits the network */
+    rlc_inference inference;
     int32_t slots;
     int32_t capacity;    /* rows in one evaluation: `slots` or more */
     int32_t chunk;       /* rows in one pass through the network */
@@ -61,6 +63,10 @@ rlcore_status rlc_decider_evaluate(rlc_decider *decider, int32_t count, const in
  * A decider without memory, frames or sampling keeps nothing per slot, and takes any `slot`. */
 void rlc_decider_commit(rlc_decider *decider, int32_t index, int32_t slot, const void *observation,
                         const rlc_exploration *exploration, float *action, float *scores);
+
+/* Both stages at once for one row of plain floats and its best action, as most shipped policies are asked. Returns
+ * false, with nothing changed, for any other row or network and for any fault; the two stages then deal with it. */
+bool rlc_decider_take_best(rlc_decider *decider, const void *observation, float *action);
 
 void rlc_decider_reset(rlc_decider *decider, int32_t slot);
 

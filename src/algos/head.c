@@ -1,7 +1,5 @@
 #include "algos/head.h"
 
-#include "nn/distribution.h"
-
 #include <float.h>
 
 rlcore_status rlc_head_check(rlc_head head, const char *algorithm, const rlc_encoder *encoder)
@@ -83,18 +81,6 @@ static void choose_uniformly(const rlc_spaces *spaces, const float *mask, rlc_ra
     for (int32_t i = 0; i < spaces->continuous; i++) action[i] = 2 * rlc_random_float(random) - 1;
 }
 
-static void choose_best(rlc_head head, const rlc_spaces *spaces, const float *outputs, const float *mask, float *action)
-{
-    for (int32_t choice = 0; choice < spaces->choices; choice++) {
-        const int32_t count = spaces->settings->discrete_actions.at[choice];
-        *action++ = (float)rlc_best_option(outputs, mask, count);
-        outputs += count;
-        if (mask) mask += count;
-    }
-    for (int32_t i = 0; i < spaces->continuous; i++)
-        action[i] = head == RLC_HEAD_DISTRIBUTION ? outputs[i] : (float)rlc_tanh(outputs[i]);
-}
-
 static void choose_with_noise(int32_t count, const rlc_exploration *exploration, const float *outputs,
                               rlc_choice_state state, float *action)
 {
@@ -130,7 +116,7 @@ float rlc_head_choose(rlc_head head, const rlc_spaces *spaces, const rlc_explora
     else if (exploration->sample && head == RLC_HEAD_SQUASHED)
         choose_squashed(spaces->continuous, outputs, state.random, action);
     else
-        choose_best(head, spaces, outputs, mask, action);
+        rlc_head_best(head, spaces, outputs, mask, action);
 
     if (with_scores && head == RLC_HEAD_DISTRIBUTION) rlc_distribution_softmax(spaces, outputs, mask);
     for (int32_t i = 0; with_scores && head == RLC_HEAD_Q && mask && i < spaces->options; i++)

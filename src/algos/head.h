@@ -3,6 +3,7 @@
 #define RLC_ALGOS_HEAD_H
 
 #include "algos/encoder.h"
+#include "nn/distribution.h"
 
 /* SAC keeps its log-deviations within these. */
 #define RLC_LEAST_LOG_DEVIATION (-20.0F)
@@ -39,6 +40,19 @@ void rlc_head_read(rlc_head head, rlcore_tape *tape, rlc_network_output output, 
 
 /* Whether choosing would not look at the outputs. */
 bool rlc_head_is_blind(rlc_head head, const rlc_exploration *exploration);
+
+static inline void rlc_head_best(rlc_head head, const rlc_spaces *spaces, const float *outputs, const float *mask,
+                                 float *action)
+{
+    for (int32_t choice = 0; choice < spaces->choices; choice++) {
+        const int32_t count = spaces->settings->discrete_actions.at[choice];
+        *action++ = (float)rlc_best_option(outputs, mask, count);
+        outputs += count;
+        if (mask) mask += count;
+    }
+    for (int32_t i = 0; i < spaces->continuous; i++)
+        action[i] = head == RLC_HEAD_DISTRIBUTION ? outputs[i] : (float)rlc_tanh(outputs[i]);
+}
 
 typedef struct rlc_choice_state {
     rlc_random *random;

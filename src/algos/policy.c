@@ -135,7 +135,11 @@ static rlcore_status act_in_our_mode(rlcore_policy *policy, int32_t count, const
     if (count == 0) return RLCORE_OK;
     RLC_REQUIRE(actions);
     const rlc_float_mode host_mode = rlc_float_enter();
-    const rlcore_status status = act(policy, count, slots, observations, actions, scores);
+    const bool simple = count == 1 && observations && !scores && !policy->settings->sample &&
+                        (!slots || (*slots >= 0 && *slots < policy->decider.slots));
+    const rlcore_status status = simple && rlc_decider_take_best(&policy->decider, observations, actions)
+                                     ? RLCORE_OK
+                                     : act(policy, count, slots, observations, actions, scores);
     rlc_float_leave(host_mode);
     return status;
 }

@@ -3,6 +3,7 @@ sources += files(
   'distribution.c',
   'forward.c',
   'handle.c',
+  'inference.c',
   'initialiser.c',
   'layout.c',
   'network.c',

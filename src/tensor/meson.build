@@ -15,6 +15,7 @@ sources += files(
 
 # Compiled once for each kernel set.
 kernel_sources = files(
+  'kernels/acting.c',
   'kernels/elementwise.c',
   'kernels/image.c',
   'kernels/lstm.c',

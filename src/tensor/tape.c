@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SHORT_ROW = 256 };
-
 static int64_t whole_lines(int64_t bytes)
 {
     return (bytes + RLC_ALIGNMENT - 1) & -(int64_t)RLC_ALIGNMENT;
@@ -194,7 +192,7 @@ rlcore_tensor *rlc_op_output(rlcore_tape *tape, const rlc_op *op, int32_t rows, 
 {
     if (tape->status) return NULL;
     if (!rlc_shape_fits(rows, columns)) return rlc_op_fail(tape, op->name, rlc_refuse_shape(rows, columns));
-    if (rows > 1 || columns > SHORT_ROW) tape->kernels = tape->chosen;
+    if (rows > 1 || columns > RLC_SHORT_ROW) tape->kernels = tape->chosen;
     bool needs_gradient = false;
     if (op->backward)
         for (int32_t i = 0; i < op->count; i++) needs_gradient |= op->inputs[i]->needs_gradient;

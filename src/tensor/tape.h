@@ -9,7 +9,9 @@ typedef struct rlc_kernels rlc_kernels;
 /* The kernel set for a context. Fails if it names one that this CPU cannot run. */
 rlcore_status rlc_kernels_choose(const rlcore_context *context, const rlc_kernels **out);
 
-/* A set with the same results as `chosen` that is at least as fast on a single short row. */
+#define RLC_SHORT_ROW 256
+
+/* A set with the same results as `chosen` that is at least as fast on a single row of up to RLC_SHORT_ROW floats. */
 const rlc_kernels *rlc_kernels_for_one_row(const rlc_kernels *chosen);
 
 /* A tape for acting never uses OpenBLAS, so that a row's result does not depend on the rest of its batch. */
@@ -34,6 +36,11 @@ rlcore_tensor *rlc_tape_blank(rlcore_tape *tape, int32_t rows, int32_t columns);
 rlcore_tensor *rlc_op_load(rlcore_tape *tape, int32_t rows, int32_t columns, const float *values);
 
 typedef enum rlc_activation { RLC_RELU, RLC_LEAKY_RELU, RLC_TANH, RLC_SIGMOID, RLC_IDENTITY } rlc_activation;
+
+static inline bool rlc_rectifies(rlc_activation activation)
+{
+    return activation == RLC_RELU || activation == RLC_LEAKY_RELU;
+}
 
 rlcore_tensor *rlc_op_activate(rlcore_tape *tape, rlcore_tensor *x, rlc_activation activation, float slope);
 

@@ -1,6 +1,7 @@
 nn_fixtures = files('fixtures.c')
 unit_tests += {
   'image_ops': files('test_image_ops.c') + nn_fixtures,
+  'inference': files('test_inference.c') + nn_fixtures,
   'initialisers': files('test_initialisers.c') + nn_fixtures,
   'lstm': files('test_lstm.c') + nn_fixtures,
   'network': files('test_network.c') + nn_fixtures,

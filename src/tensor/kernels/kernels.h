@@ -2,6 +2,7 @@
 #ifndef RLC_TENSOR_KERNELS_KERNELS_H
 #define RLC_TENSOR_KERNELS_KERNELS_H
 
+#include "tensor/kernels/acting.h"
 #include "tensor/kernels/elementwise.h"
 #include "tensor/kernels/image.h"
 #include "tensor/kernels/lstm.h"
@@ -18,6 +19,7 @@ struct rlc_kernels {
     const rlc_optimizer_kernels *optimizer;
     const rlc_image_kernels *image;
     const rlc_lstm_kernels *lstm;
+    const rlc_acting_kernels *acting;
 };
 
 #endif

@@ -89,6 +89,11 @@ RLC_INLINE vec_mask vec_equal(vec a, vec b)
     return (vec){_mm256_cmp_ps(a.low, b.low, _CMP_EQ_OQ), _mm256_cmp_ps(a.high, b.high, _CMP_EQ_OQ)};
 }
 
+RLC_INLINE uint32_t vec_mask_bits(vec_mask mask)
+{
+    return (uint32_t)(_mm256_movemask_ps(mask.low) | _mm256_movemask_ps(mask.high) << 8);
+}
+
 RLC_INLINE vec_mask vec_first_lanes(int32_t count)
 {
     const vec numbers = {_mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7), _mm256_setr_ps(8, 9, 10, 11, 12, 13, 14, 15)};

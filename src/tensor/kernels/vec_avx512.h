@@ -96,6 +96,11 @@ RLC_INLINE vec_mask vec_equal(vec a, vec b)
     return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
 }
 
+RLC_INLINE uint32_t vec_mask_bits(vec_mask mask)
+{
+    return mask;
+}
+
 RLC_INLINE vec vec_select(vec_mask mask, vec if_true, vec if_false)
 {
     return _mm512_mask_blend_ps(mask, if_false, if_true);

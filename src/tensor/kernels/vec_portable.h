@@ -101,6 +101,14 @@ static inline vec_mask vec_equal(vec a, vec b)
     EACH_LANE(bits, a.lane[i] == b.lane[i] ? UINT32_MAX : 0);
 }
 
+/* Bit i is lane i. */
+static inline uint32_t vec_mask_bits(vec_mask mask)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < RLC_LANES; i++) bits |= mask.bits[i] & 1U << i;
+    return bits;
+}
+
 static inline vec_mask vec_first_lanes(int32_t count)
 {
     EACH_LANE(bits, i < count ? UINT32_MAX : 0);

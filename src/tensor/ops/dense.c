@@ -9,11 +9,6 @@ typedef struct dense_layer {
     bool row_per_output; /* whether the weight is [out, in] */
 } dense_layer;
 
-static bool rectifies(rlc_activation activation)
-{
-    return activation == RLC_RELU || activation == RLC_LEAKY_RELU;
-}
-
 /* A product that writes x's gradient, or adds to it. */
 static inline rlc_product into_gradient(rlcore_tensor *x, rlc_matrix a, bool a_transposed, rlc_matrix b,
                                         bool b_transposed)
@@ -29,7 +24,7 @@ static void dense_backward(const rlcore_tape *tape, const rlc_node *node)
     const dense_layer *layer = node->saved;
     rlcore_tensor *x = node->op.inputs[X], *weight = node->op.inputs[WEIGHT], *bias = node->op.inputs[BIAS];
     rlcore_tensor *y = node->output;
-    if (y->rectified || !rectifies(layer->activation))
+    if (y->rectified || !rlc_rectifies(layer->activation))
         rlc_activation_backward(tape, y, layer->activation, layer->slope);
     const rlc_matrix dy = rlc_gradient_of(y);
 
@@ -62,7 +57,7 @@ static rlcore_tensor *dense(rlcore_tape *tape, const rlc_op *op, dense_layer lay
         return NULL;
     rlcore_tensor *y = rlc_op_output(tape, op, x->rows, out, &layer, sizeof layer);
     if (!y || !y->data) return y;
-    y->rectified = rectifies(layer.activation);
+    y->rectified = rlc_rectifies(layer.activation);
     y->slope = layer.activation == RLC_LEAKY_RELU ? layer.slope : 0;
 
     rlc_product product =

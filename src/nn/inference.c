@@ -1,0 +1,82 @@
+#include "nn/inference.h"
+
+#include "nn/layout.h"
+#include "tensor/op.h"
+
+bool rlc_inference_suits(const rlcore_network *network)
+{
+    return !network->torso.count && !network->spec.body.layer_norm && !network->spec.body.lstm_size;
+}
+
+rlcore_status rlc_inference_init(rlc_inference *inference, const rlcore_context *context, const rlcore_network *network,
+                                 int32_t heads, int32_t rows)
+{
+    const rlc_network_spec *spec = &network->spec;
+    const rlc_activation activation = (rlc_activation)spec->body.activation;
+    int32_t widest = 0;
+    for (int32_t i = 0; i < spec->body.hidden.count; i++) widest = rlc_max(widest, spec->body.hidden.at[i]);
+    const rlc_kernels *kernels = network->kernels;
+    *inference = (rlc_inference){
+        .kernels = kernels,
+        .for_one_row = (widest > RLC_SHORT_ROW ? kernels : rlc_kernels_for_one_row(kernels))->acting,
+        .stack = {network->frozen, spec->body.hidden.count, heads, activation,
+                  .slope = activation == RLC_LEAKY_RELU ? (float)spec->body.leaky_slope : 0},
+        .free = spec->free_size ? &network->frozen[network->parameters.count - 1] : NULL,
+        .width = spec->free_size,
+        .input = {.rows = rows, .columns = spec->features, .stride = rlc_stride_for(spec->features)},
+    };
+    for (int32_t i = 0; i < heads; i++) inference->width += spec->heads[i].size;
+    const int64_t hidden_span = rlc_tensor_span(&(rlcore_tensor){.rows = rows, .stride = rlc_stride_for(widest)});
+    RLC_NEW_BULK(context, inference->input.data, rlc_tensor_span(&inference->input) + RLC_LANES);
+    for (int32_t i = 0; i < 2; i++) RLC_NEW_BULK(context, inference->stack.scratch[i], hidden_span + RLC_LANES);
+    return RLCORE_OK;
+}
+
+void rlc_inference_free(rlc_inference *inference, const rlcore_context *context)
+{
+    rlc_free(context, inference->input.data);
+    for (int32_t i = 0; i < 2; i++) rlc_free(context, inference->stack.scratch[i]);
+}
+
+/* `layer` is a weight, followed by its bias. */
+static inline rlc_product layer_product(const rlcore_tensor *layer, rlc_matrix x, float *y, int64_t y_stride)
+{
+    rlc_product product = rlc_product_of(x, false, rlc_values_of(layer), layer[1].columns <= RLC_NARROW, y, y_stride);
+    product.start = layer[1].data;
+    return product;
+}
+
+static rlc_matrix run_hidden(const rlc_inference *inference, const rlcore_tensor *layer, rlc_matrix x, float *y)
+{
+    const rlc_activation activation = inference->stack.activation;
+    const int32_t stride = rlc_stride_for(layer[1].columns);
+    rlc_product product = layer_product(layer, x, y, stride);
+    product.rectify = rlc_rectifies(activation);
+    product.slope = inference->stack.slope;
+    inference->kernels->product->gemm(&product);
+    if (!product.rectify) {
+        const rlc_elements all = {rlc_round_up((int64_t)x.rows * stride, RLC_LANES), y, y, y, .out = y};
+        inference->kernels->elementwise->of[activation].forward(&all);
+    }
+    return (rlc_matrix){y, x.rows, product.columns, stride};
+}
+
+void rlc_inference_run(const rlc_inference *inference, int32_t rows, float *outputs)
+{
+    if (rows == 1) {
+        rlc_inference_run_one(inference, outputs);
+        return;
+    }
+    const rlc_dense_stack *stack = &inference->stack;
+    const rlcore_tensor *layer = stack->parameters;
+    rlc_matrix x = rlc_values_of(&inference->input);
+    x.rows = rows;
+    for (int32_t i = 0; i < stack->hidden; i++, layer += 2) x = run_hidden(inference, layer, x, stack->scratch[i & 1]);
+    for (int32_t i = 0; i < stack->heads; i++, layer += 2) {
+        const rlc_product product = layer_product(layer, x, outputs, inference->width);
+        inference->kernels->product->gemm(&product);
+        outputs += product.columns;
+    }
+    for (int32_t row = 0; inference->free && row < rows; row++, outputs += inference->width)
+        rlc_copy_words(outputs, inference->free->data, inference->free->columns);
+}

@@ -1,0 +1,37 @@
+/* The forward pass of a network of plain dense layers, without a tape. On a few rows of a small network, recording the
+ * ops would cost more than computing them. */
+#ifndef RLC_NN_INFERENCE_H
+#define RLC_NN_INFERENCE_H
+
+#include "base/copy.h"
+#include "nn/network.h"
+#include "tensor/kernels/acting.h"
+
+typedef struct rlc_inference {
+    const rlc_kernels *kernels;
+    const rlc_acting_kernels *for_one_row;
+    rlc_dense_stack stack;
+    const rlcore_tensor *free; /* NULL without a free row */
+    int32_t width;             /* of a row of outputs: the heads and then the free row */
+    rlcore_tensor input;       /* [most rows, features], for the caller to fill */
+} rlc_inference;
+
+/* Whether the network has no torso, layer norm or LSTM. */
+bool rlc_inference_suits(const rlcore_network *network);
+
+/* Prepares to run the first `heads` heads of `network`, which it keeps, on up to `rows` rows. Safe while measuring. */
+rlcore_status rlc_inference_init(rlc_inference *inference, const rlcore_context *context, const rlcore_network *network,
+                                 int32_t heads, int32_t rows);
+void rlc_inference_free(rlc_inference *inference, const rlcore_context *context);
+
+/* Writes `outputs` [rows, width], with the values that rlc_network_forward() gives. It can spoil RLC_LANES floats
+ * after them. */
+void rlc_inference_run(const rlc_inference *inference, int32_t rows, float *outputs);
+
+static inline void rlc_inference_run_one(const rlc_inference *inference, float *outputs)
+{
+    outputs = inference->for_one_row->run_stack(&inference->stack, inference->input.data, outputs);
+    if (inference->free) rlc_copy_words(outputs, inference->free->data, inference->free->columns);
+}
+
+#endif
