@@ -38,7 +38,7 @@ typedef int32_t rlcore_status;
 #define RLCORE_ERROR_ORDER 3    /**< The call came out of turn. */
 #define RLCORE_ERROR_NUMERIC 4  /**< A loss, a gradient or a network's output was not finite. */
 #define RLCORE_ERROR_SYSTEM 5   /**< The operating system refused a file or a thread. */
-#define RLCORE_ERROR_FORMAT 6   /**< A file is damaged, foreign or newer than this library. */
+#define RLCORE_ERROR_FORMAT 6   /**< A file or a message is damaged, foreign or newer than this library. */
 #define RLCORE_ERROR_CALLBACK 7 /**< One of your callbacks reported a failure. */
 
 /** No limit on a count or a time. */
@@ -248,6 +248,46 @@ RLCORE_API rlcore_status rlcore_agent_create_actor(rlcore_agent *learner, rlcore
 
 /** Destroys an agent or an actor. */
 RLCORE_API void rlcore_agent_destroy(rlcore_agent *agent);
+
+/* ---- Remote actors ----------------------------------------------------------------------------------------------- */
+
+/* An actor in another process gets its weights, and sends its steps, as messages that you carry by any transport.
+ * Packing and unpacking do not allocate, and `bytes` need not be aligned. Unpacking checks the whole message first: it
+ * gives RLCORE_ERROR_FORMAT for one that is damaged, foreign or made with other settings, and RLCORE_ERROR_ORDER for
+ * one that a newer one has overtaken. Messages can be lost, repeated or reordered; no episode is joined across a gap.
+ */
+
+/** Creates an actor that needs no learner in its process. It acts and observes as rlcore_agent_create_actor()'s do.
+ *
+ *  @param config  The learner's settings.
+ *  @param number  From 0 to the setting `actors` - 1, and not that of another actor. In-process actors take the lowest.
+ *  @param bytes   [size], a recent message from rlcore_agent_pack_weights(). */
+RLCORE_API rlcore_status rlcore_agent_create_remote_actor(rlcore_context *context, const rlcore_config *config,
+                                                          int32_t number, const void *bytes, int64_t size,
+                                                          rlcore_agent **out);
+
+/** Reports the size of a message of weights, and the largest size of a message of steps, for a learner or an actor. */
+RLCORE_API rlcore_status rlcore_agent_message_sizes(const rlcore_agent *agent, int64_t *weights_bytes,
+                                                    int64_t *steps_bytes);
+
+/** Writes what acting needs of a learner, for any of its remote actors, into `bytes` [capacity].
+ *
+ *  @param size  Receives the message's size, also when `capacity` is too small. */
+RLCORE_API rlcore_status rlcore_agent_pack_weights(const rlcore_agent *learner, void *bytes, int64_t capacity,
+                                                   int64_t *size);
+
+/** Gives a remote actor the weights in `bytes` [size]. Its episodes go on. */
+RLCORE_API rlcore_status rlcore_agent_unpack_weights(rlcore_agent *actor, const void *bytes, int64_t size);
+
+/** Moves all that waits in a remote actor's queue into `bytes` [capacity].
+ *
+ *  @param size  Receives the message's size, also when `capacity` is too small. */
+RLCORE_API rlcore_status rlcore_agent_pack_steps(rlcore_agent *actor, void *bytes, int64_t capacity, int64_t *size);
+
+/** Queues the steps in `bytes` [size] for a learner's next rlcore_agent_learn().
+ *
+ *  @return RLCORE_ERROR_ORDER also if that actor's earlier steps leave no room: learn, and then try again. */
+RLCORE_API rlcore_status rlcore_agent_unpack_steps(rlcore_agent *learner, const void *bytes, int64_t size);
 
 /* ---- Policies ---------------------------------------------------------------------------------------------------- */
 
@@ -602,7 +642,8 @@ RLCORE_API rlcore_status rlcore_trainer_config_create(rlcore_context *context, r
 
 /** Creates a trainer, with one copy of the environment for each of the agent's slots.
  *
- *  If the agent's `actors` is above 0, each actor gets that many copies and, unless `actor_mode` is `turns`, a thread.
+ *  If the agent's `actors` is above 0, the first run gives each actor that many copies. Each also gets a thread,
+ *  unless `actor_mode` is `turns`.
  *
  *  @param agent_config    If it sets no spaces, the agent gets the environment's.
  *  @param trainer_config  NULL for the defaults.
@@ -641,6 +682,17 @@ typedef int32_t (*rlcore_progress)(void *user, const rlcore_trainer *trainer);
  *
  *  @param progress  Can be NULL. */
 RLCORE_API rlcore_status rlcore_trainer_run(rlcore_trainer *trainer, rlcore_progress progress, void *user);
+
+/** Carries messages between a trainer's agent and its remote actors. It is called whenever every update that is due has
+ *  run. Unpack some steps, or return after waiting about 20 ms for them. Return 0, or any other value to fail the run
+ *  with RLCORE_ERROR_CALLBACK. */
+typedef int32_t (*rlcore_exchange)(void *user, rlcore_agent *learner);
+
+/** Runs as rlcore_trainer_run() does, but remote actors do all the playing. The agent's `actors` must be above 0.
+ *
+ *  @param user  Passed to both callbacks. */
+RLCORE_API rlcore_status rlcore_trainer_run_remote(rlcore_trainer *trainer, rlcore_exchange exchange,
+                                                   rlcore_progress progress, void *user);
 
 /** What ended the latest run: "mark", "steps", "updates", "episodes", "seconds" or "cancelled". NULL if nothing has. */
 RLCORE_API const char *rlcore_trainer_outcome(const rlcore_trainer *trainer);

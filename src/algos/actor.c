@@ -16,15 +16,14 @@ void rlc_actor_send(rlc_actor *actor, rlc_event event, rlc_episode episode)
 {
     rlc_progress_record(&actor->progress, &event, episode);
     bool *gap = &actor->gap[event.lane];
-    if (*gap && event.decision) event.kind = RLC_BEGIN;
-    if (*gap && !event.decision) event = (rlc_event){.kind = RLC_ABANDON, .lane = event.lane};
+    if (*gap) event.kind = rlc_kind_after_gap(event.kind);
     *gap = !rlc_link_send(actor->link, &event, episode);
     actor->dropped_steps += *gap && event.decision;
 }
 
-static rlcore_status build(rlcore_agent *learner, rlcore_agent **out)
+/* All of an actor but its link and its seed. */
+static rlcore_status build(const rlcore_context *context, const rlcore_agent *learner, rlcore_agent **out)
 {
-    const rlcore_context *context = learner->context;
     RLC_TRY(rlc_agent_start(context, learner->config, out));
     rlcore_agent *agent = *out;
     RLC_NEW(context, agent->actor, 1);
@@ -34,12 +33,38 @@ static rlcore_status build(rlcore_agent *learner, rlcore_agent **out)
     rlc_network_spec spec = *rlc_network_spec_of(learner->learner->models[0].online);
     spec.trainable = false;
     RLC_TRY(rlc_network_create(context, &spec, &actor->network));
-    RLC_TRY(rlc_agent_add_slots(agent, &actor->encoder, actor->network));
-    RLC_TRY(rlc_links_open(learner->learner, &actor->link));
-    rlc_actor_refresh(actor);
-    /* The step count keeps an actor that is made again, after a load for instance, from repeating its draws. */
-    const uint64_t seed = agent->settings->seed + ((uint64_t)learner->learner->progress.steps << 20);
-    rlc_decider_seed(&agent->decider, seed, RLC_STREAM_ACTING + (uint64_t)actor->link->first_lane);
+    return rlc_agent_add_slots(agent, &actor->encoder, actor->network);
+}
+
+/* The step count keeps an actor that is made again, after a load for instance, from repeating its draws. */
+static void seed(rlcore_agent *agent, int64_t learner_steps)
+{
+    rlc_decider_seed(&agent->decider, agent->settings->seed + ((uint64_t)learner_steps << 20),
+                     RLC_STREAM_ACTING + (uint64_t)agent->actor->link->first_lane);
+}
+
+static rlcore_status build_local(rlcore_agent *learner, rlcore_agent **out)
+{
+    RLC_TRY(build(learner->context, learner, out));
+    RLC_TRY(rlc_links_open(learner->learner, &(*out)->actor->link));
+    rlc_actor_refresh((*out)->actor);
+    seed(*out, learner->learner->progress.steps);
+    return RLCORE_OK;
+}
+
+static rlcore_status build_remote(const rlcore_context *context, const rlcore_agent *model, int32_t number,
+                                  const void *bytes, int64_t size, rlcore_agent **out)
+{
+    if (number < 0 || number >= model->settings->actors)
+        return rlc_fail(RLCORE_ERROR_ARGUMENT, "number is %d, but must be 0 or more and below the setting actors, %d",
+                        number, model->settings->actors);
+    RLC_TRY(build(context, model, out));
+    rlc_actor *actor = (*out)->actor;
+    actor->remote = true;
+    RLC_NEW(context, actor->link, 1);
+    RLC_TRY(rlc_link_init(actor->link, context, model->learner, number));
+    RLC_TRY(rlcore_agent_unpack_weights(*out, bytes, size));
+    seed(*out, actor->learner_steps);
     return RLCORE_OK;
 }
 
@@ -50,19 +75,36 @@ rlcore_status rlcore_agent_create_actor(rlcore_agent *learner, rlcore_agent **ou
     RLC_TRY(rlc_agent_require_learner(learner, "make actors"));
     rlcore_agent *actor = NULL;
     const rlc_float_mode host_mode = rlc_float_enter();
-    const rlcore_status status = build(learner, &actor);
+    const rlcore_status status = build_local(learner, &actor);
     rlc_float_leave(host_mode);
-    if (status)
-        rlcore_agent_destroy(actor);
-    else
-        *out = actor;
-    return status;
+    return rlc_agent_hand_over(status, actor, out);
+}
+
+rlcore_status rlcore_agent_create_remote_actor(rlcore_context *context, const rlcore_config *config, int32_t number,
+                                               const void *bytes, int64_t size, rlcore_agent **out)
+{
+    RLC_CLEAR_OUT(out);
+    /* A learner without its large arrays checks the settings, and lends the shapes. */
+    rlcore_context measuring = *rlc_context_or_default(context);
+    measuring.measured = &(int64_t){0};
+    rlcore_agent *model, *actor = NULL;
+    RLC_TRY(rlc_agent_create(&measuring, config, &model));
+    const rlc_float_mode host_mode = rlc_float_enter();
+    const rlcore_status status = build_remote(context, model, number, bytes, size, &actor);
+    rlc_float_leave(host_mode);
+    rlcore_agent_destroy(model);
+    return rlc_agent_hand_over(status, actor, out);
 }
 
 void rlc_actor_destroy(const rlcore_context *context, rlc_actor *actor)
 {
     if (!actor) return;
-    if (actor->link) rlc_link_close(actor->link);
+    if (actor->link && actor->remote) {
+        rlc_link_free(actor->link, context);
+        rlc_free(context, actor->link);
+    } else if (actor->link) {
+        rlc_link_close(actor->link);
+    }
     rlcore_network_destroy(actor->network);
     rlc_free(context, actor->gap);
     rlc_free(context, actor);

@@ -14,7 +14,7 @@ rlcore_status rlc_agent_start(const rlcore_context *context, const rlcore_config
     agent->algorithm = algorithm;
     RLC_TRY(rlc_config_copy(context, config, &agent->config));
     agent->settings = agent->config->values;
-    return RLCORE_OK;
+    return agent->settings->actors ? rlc_fingerprint_of(config, &agent->fingerprint) : RLCORE_OK;
 }
 
 rlcore_status rlc_agent_add_slots(rlcore_agent *agent, const rlc_encoder *encoder, rlcore_network *network)
@@ -22,6 +22,15 @@ rlcore_status rlc_agent_add_slots(rlcore_agent *agent, const rlc_encoder *encode
     RLC_NEW(agent->context, agent->slots, agent->settings->slots);
     return rlc_decider_init(&agent->decider, agent->context, encoder, network, agent->algorithm->head,
                             agent->settings->slots);
+}
+
+rlcore_status rlc_agent_hand_over(rlcore_status status, rlcore_agent *agent, rlcore_agent **out)
+{
+    if (status)
+        rlcore_agent_destroy(agent);
+    else
+        *out = agent;
+    return status;
 }
 
 static rlcore_status build(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
@@ -40,11 +49,7 @@ static rlcore_status create(const rlcore_context *context, const rlcore_config *
     const rlc_float_mode host_mode = rlc_float_enter();
     const rlcore_status status = build(context, config, &agent);
     rlc_float_leave(host_mode);
-    if (status)
-        rlcore_agent_destroy(agent);
-    else
-        *out = agent;
-    return status;
+    return rlc_agent_hand_over(status, agent, out);
 }
 
 static rlcore_status measure(const rlcore_context *context, const rlcore_config *config, int64_t *bytes)

@@ -4,6 +4,7 @@
 
 #include "algos/decider.h"
 #include "algos/learner.h"
+#include "algos/message.h"
 #include "replay/turn.h"
 
 typedef struct rlc_slot {
@@ -14,6 +15,8 @@ typedef struct rlc_slot {
 /* What an actor has in place of a learner. */
 typedef struct rlc_actor {
     rlc_link *link;
+    bool remote;           /* then the link is its own */
+    int64_t learner_steps; /* if remote: when its latest weights were packed */
     const rlc_snapshot *snapshot;
     rlc_encoder encoder;
     rlcore_network *network;
@@ -31,6 +34,7 @@ struct rlcore_agent {
     rlc_actor *actor;
     rlc_decider decider;
     rlc_slot *slots;
+    rlc_fingerprint fingerprint; /* if the setting `actors` is above 0 */
 };
 
 /* rlcore_agent_create(), for callers inside the library. */
@@ -39,6 +43,8 @@ rlcore_status rlc_agent_create(const rlcore_context *context, const rlcore_confi
 /* The steps of creation that actors share. On failure, the half-built agent in `out` must still be destroyed. */
 rlcore_status rlc_agent_start(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out);
 rlcore_status rlc_agent_add_slots(rlcore_agent *agent, const rlc_encoder *encoder, rlcore_network *network);
+/* Ends a creation with `status`: the agent goes to `out`, or is destroyed. */
+rlcore_status rlc_agent_hand_over(rlcore_status status, rlcore_agent *agent, rlcore_agent **out);
 
 /* Fails, saying that an actor cannot `verb`, unless the agent has a learner. */
 rlcore_status rlc_agent_require_learner(const rlcore_agent *agent, const char *verb);

@@ -6,20 +6,12 @@
 
 enum { FRESH = 4 };
 
-/* The decision and then the observation follow it in the queue. */
-typedef struct record {
-    rlc_episode episode;
-    int64_t updates;
-    int32_t kind, slot;
-    float reward;
-} record;
-
 static int64_t weight_span(const rlc_learner *learner)
 {
     return rlc_network_parameters(learner->models[0].online)->span;
 }
 
-static rlcore_status create_link(rlc_learner *learner, rlc_link *link, int32_t number)
+rlcore_status rlc_link_init(rlc_link *link, const rlcore_context *context, const rlc_learner *learner, int32_t number)
 {
     const rlc_encoder *encoder = &learner->encoder;
     const int64_t capacity = (int64_t)learner->settings->actor_queue * learner->settings->slots;
@@ -29,32 +21,42 @@ static rlcore_status create_link(rlc_learner *learner, rlc_link *link, int32_t n
     link->observation_bytes = encoder->spaces.row_bytes;
     link->decision_size = encoder->spaces.action_size + 1 + rlc_encoder_memory_size(encoder);
     link->record_bytes = rlc_round_up(
-        (int64_t)sizeof(record) + 4 * (int64_t)link->decision_size + link->observation_bytes, alignof(record));
+        (int64_t)sizeof(rlc_record) + 4 * (int64_t)link->decision_size + link->observation_bytes, alignof(rlc_record));
     link->learner_snapshot = 1;
     atomic_init(&link->spare_snapshot, 2);
     for (int32_t i = 0; i < RLC_COUNT_OF(link->snapshots); i++)
-        RLC_NEW_BULK(learner->context, link->snapshots[i].weights,
+        RLC_NEW_BULK(context, link->snapshots[i].weights,
                      weight_span(learner) + rlc_encoder_normal_size(encoder) + RLC_LANES);
-    RLC_NEW_BULK(learner->context, link->queue, capacity * link->record_bytes);
+    RLC_NEW_BULK(context, link->queue, capacity * link->record_bytes);
+    RLC_NEW_BULK(context, link->stages, 2 * (int64_t)learner->settings->slots);
     return RLCORE_OK;
+}
+
+void rlc_link_free(rlc_link *link, const rlcore_context *context)
+{
+    rlc_free(context, link->stages);
+    rlc_free(context, link->queue);
+    for (int32_t i = 0; i < RLC_COUNT_OF(link->snapshots); i++) rlc_free(context, link->snapshots[i].weights);
 }
 
 rlcore_status rlc_links_create(rlc_learner *learner)
 {
     RLC_NEW(learner->context, learner->links.each, learner->settings->actors);
-    for (int32_t i = 0; i < learner->settings->actors; i++) RLC_TRY(create_link(learner, &learner->links.each[i], i));
+    for (int32_t i = 0; i < learner->settings->actors; i++)
+        RLC_TRY(rlc_link_init(&learner->links.each[i], learner->context, learner, i));
     return RLCORE_OK;
 }
 
 void rlc_links_destroy(rlc_learner *learner)
 {
-    for (int32_t i = 0; learner->links.each && i < learner->settings->actors; i++) {
-        rlc_link *link = &learner->links.each[i];
-        rlc_free(learner->context, link->queue);
-        for (int32_t j = 0; j < RLC_COUNT_OF(link->snapshots); j++)
-            rlc_free(learner->context, link->snapshots[j].weights);
-    }
+    for (int32_t i = 0; learner->links.each && i < learner->settings->actors; i++)
+        rlc_link_free(&learner->links.each[i], learner->context);
     rlc_free(learner->context, learner->links.each);
+}
+
+void rlc_link_offer(rlc_link *link)
+{
+    link->learner_snapshot = atomic_exchange(&link->spare_snapshot, link->learner_snapshot | FRESH) % FRESH;
 }
 
 static void publish(const rlc_learner *learner, rlc_link *link)
@@ -67,7 +69,7 @@ static void publish(const rlc_learner *learner, rlc_link *link)
     if (learner->encoder.normal)
         memcpy(snapshot->weights + span, learner->encoder.normal,
                sizeof(float) * (size_t)rlc_encoder_normal_size(&learner->encoder));
-    link->learner_snapshot = atomic_exchange(&link->spare_snapshot, link->learner_snapshot | FRESH) % FRESH;
+    rlc_link_offer(link);
 }
 
 void rlc_links_publish(rlc_learner *learner)
@@ -81,6 +83,7 @@ rlcore_status rlc_links_open(rlc_learner *learner, rlc_link **out)
     for (int32_t i = 0; i < learner->settings->actors; i++) {
         if (atomic_exchange(&learner->links.each[i].in_use, true)) continue;
         *out = &learner->links.each[i];
+        (*out)->stream.checksum = 0; /* a remote actor that comes back must not continue this one's episodes */
         publish(learner, *out);
         return RLCORE_OK;
     }
@@ -93,15 +96,36 @@ static uint32_t distance(const rlc_link *link, uint32_t from, uint32_t to)
     return to >= from ? to - from : to + 2 * link->capacity - from;
 }
 
-static uint32_t after(const rlc_link *link, uint32_t position)
+static uint32_t advance(const rlc_link *link, const atomic_uint *end, int32_t count)
 {
-    return position + 1 < 2 * link->capacity ? position + 1 : 0;
+    const uint32_t position = atomic_load_explicit(end, memory_order_relaxed) + (uint32_t)count;
+    return position < 2 * link->capacity ? position : position - 2 * link->capacity;
 }
 
-static record *record_at(const rlc_link *link, uint32_t position)
+static rlc_record *record_at(const rlc_link *link, uint32_t position)
 {
     return (void *)(link->queue +
                     (position < link->capacity ? position : position - link->capacity) * link->record_bytes);
+}
+
+const rlc_record *rlc_link_filled(const rlc_link *link, int32_t index)
+{
+    return record_at(link, advance(link, &link->read, index));
+}
+
+rlc_record *rlc_link_vacant(const rlc_link *link, int32_t index)
+{
+    return record_at(link, advance(link, &link->written, index));
+}
+
+void rlc_link_consume(rlc_link *link, int32_t count)
+{
+    atomic_store(&link->read, advance(link, &link->read, count));
+}
+
+void rlc_link_commit(rlc_link *link, int32_t count)
+{
+    atomic_store_explicit(&link->written, advance(link, &link->written, count), memory_order_release);
 }
 
 void rlc_links_look(rlc_learner *learner)
@@ -115,20 +139,33 @@ void rlc_links_look(rlc_learner *learner)
     }
 }
 
-static void take_one(rlc_learner *learner, const rlc_link *link, const record *taken)
+/* Counts the lag of a step, unless it is past the bound. */
+static bool admit_lag(rlc_learner *learner, int64_t lag)
 {
+    rlc_links *links = &learner->links;
+    if (learner->settings->max_policy_lag && lag > learner->settings->max_policy_lag) return false;
+    links->steps++;
+    links->lag_sum += lag;
+    if (lag > links->worst_lag) links->worst_lag = lag;
+    return true;
+}
+
+static void take_one(rlc_learner *learner, const rlc_link *link, const rlc_record *taken)
+{
+    const bool stale = rlc_kind_acts(taken->kind) && !admit_lag(learner, learner->updates - taken->updates);
+    learner->dropped_steps += stale;
+    const rlc_event_kind kind = stale ? RLC_ABANDON : (rlc_event_kind)taken->kind;
     const float *decision = (const float *)(taken + 1);
-    const bool acted = taken->kind == RLC_BEGIN || taken->kind == RLC_CONTINUE;
     const rlc_event event = {
-        .kind = (rlc_event_kind)taken->kind,
+        .kind = kind,
         .lane = link->first_lane + taken->slot,
         .reward = taken->reward,
-        .observation = acted || taken->kind == RLC_TRUNCATE ? decision + link->decision_size : NULL,
-        .decision = acted ? decision : NULL,
+        .observation = rlc_kind_acts(kind) || kind == RLC_TRUNCATE ? decision + link->decision_size : NULL,
+        .decision = rlc_kind_acts(kind) ? decision : NULL,
     };
-    learner->links.steps += acted;
-    learner->links.lag_sum += acted ? learner->updates - taken->updates : 0;
     rlc_learner_record(learner, &event, taken->episode);
+    const rlc_listener *listener = &learner->links.listener;
+    if (listener->hear && link->stream.checksum) listener->hear(listener->user, &event, taken->episode);
 }
 
 void rlc_links_take(rlc_learner *learner)
@@ -139,14 +176,13 @@ void rlc_links_take(rlc_learner *learner)
 
     rlc_link *link = &links->each[links->turn];
     const bool was_warming_up = learner->warming_up;
-    uint32_t position = atomic_load(&link->read);
-    for (int32_t i = 0; i < learner->chunk && link->waiting && learner->algorithm->source->wants_steps(learner); i++) {
-        take_one(learner, link, record_at(link, position));
-        position = after(link, position);
+    int32_t taken = 0;
+    for (; taken < learner->chunk && link->waiting && learner->algorithm->source->wants_steps(learner); taken++) {
+        take_one(learner, link, rlc_link_filled(link, taken));
         link->waiting--;
         links->waiting--;
     }
-    atomic_store(&link->read, position);
+    rlc_link_consume(link, taken);
     if (was_warming_up != learner->warming_up) rlc_links_publish(learner);
 }
 
@@ -154,6 +190,7 @@ void rlc_links_visit(rlc_links *links, rlc_visitor *visitor)
 {
     rlc_visit_counters(visitor, "actor_steps", &links->steps, 1);
     rlc_visit_counters(visitor, "actor_lag_sum", &links->lag_sum, 1);
+    rlc_visit_counters(visitor, "actor_worst_lag", &links->worst_lag, 1);
 }
 
 const rlc_snapshot *rlc_link_latest(rlc_link *link)
@@ -174,14 +211,13 @@ bool rlc_link_send(rlc_link *link, const rlc_event *event, rlc_episode episode)
         atomic_fetch_add(&link->dropped, event->decision != NULL);
         return false;
     }
-    const uint32_t position = atomic_load_explicit(&link->written, memory_order_relaxed);
-    record *sent = record_at(link, position);
-    *sent = (record){episode, link->snapshots[link->actor_snapshot].updates, (int32_t)event->kind, event->lane,
-                     event->reward};
+    rlc_record *sent = rlc_link_vacant(link, 0);
+    *sent = (rlc_record){episode, link->snapshots[link->actor_snapshot].updates, (int32_t)event->kind, event->lane,
+                         event->reward};
     float *decision = (float *)(sent + 1);
     if (event->decision) memcpy(decision, event->decision, sizeof(float) * (size_t)link->decision_size);
     if (event->observation) memcpy(decision + link->decision_size, event->observation, (size_t)link->observation_bytes);
-    atomic_store_explicit(&link->written, after(link, position), memory_order_release);
+    rlc_link_commit(link, 1);
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* What joins a learner to one actor on another thread, without locks: a queue of events one way, and a triple buffer
- * of weights the other. */
+ * of weights the other. A remote actor has a link of its own, and messages carry the contents between the two. */
 #ifndef RLC_ALGOS_LINK_H
 #define RLC_ALGOS_LINK_H
 
@@ -15,6 +15,21 @@ typedef struct rlc_snapshot {
     int64_t updates;
     float *weights; /* and after them the frozen normaliser */
 } rlc_snapshot;
+
+/* An event in a queue. The decision and then the observation follow it. */
+typedef struct rlc_record {
+    rlc_episode episode;
+    int64_t updates; /* of the weights that the actor had */
+    int32_t kind, slot;
+    float reward;
+} rlc_record;
+
+/* How far a remote actor's messages have got, as either end sees it. */
+typedef struct rlc_stream {
+    int64_t sequence;  /* the least number that the next message can have */
+    uint64_t checksum; /* of the latest message; 0 before the first */
+    int64_t steps;     /* that the actor had played by then */
+} rlc_stream;
 
 /* Each thread's fields have a cache line of their own. */
 typedef struct rlc_link {
@@ -33,14 +48,51 @@ typedef struct rlc_link {
 
     alignas(RLC_ALIGNMENT) atomic_uint read;
     uint32_t waiting, learner_snapshot;
+    rlc_stream stream;
+    uint8_t *stages; /* per slot: what the stream's events have left open; then as many again, for scratch */
 } rlc_link;
+
+/* Hears of each event that the learner takes in from a remote actor. */
+typedef struct rlc_listener {
+    void (*hear)(void *user, const rlc_event *event, rlc_episode episode);
+    void *user;
+} rlc_listener;
 
 typedef struct rlc_links {
     rlc_link *each; /* one per `actors` */
     int32_t turn;
     int64_t waiting;        /* events in all the queues, when the learner last looked */
     int64_t steps, lag_sum; /* of the steps taken in: updates since the weights that chose them */
+    int64_t worst_lag;
+    int64_t sequence;      /* the highest of the streams' */
+    rlc_listener listener; /* optional */
 } rlc_links;
+
+/* Sizes a link for actor `number` of `learner`, which is not kept. Free the link even if this fails. */
+rlcore_status rlc_link_init(rlc_link *link, const rlcore_context *context, const rlc_learner *learner, int32_t number);
+void rlc_link_free(rlc_link *link, const rlcore_context *context);
+
+/* The queue's oldest records, from 0, and its free places. Either changes hands when its end of the queue moves on. */
+const rlc_record *rlc_link_filled(const rlc_link *link, int32_t index);
+rlc_record *rlc_link_vacant(const rlc_link *link, int32_t index);
+void rlc_link_consume(rlc_link *link, int32_t count);
+void rlc_link_commit(rlc_link *link, int32_t count);
+
+static inline bool rlc_kind_acts(int32_t kind)
+{
+    return kind == RLC_BEGIN || kind == RLC_CONTINUE;
+}
+
+static inline bool rlc_kind_ends(int32_t kind)
+{
+    return kind == RLC_TERMINATE || kind == RLC_TRUNCATE;
+}
+
+/* What an event has to become when the one before it in its slot was lost, so that nothing is joined across. */
+static inline rlc_event_kind rlc_kind_after_gap(int32_t kind)
+{
+    return rlc_kind_acts(kind) ? RLC_BEGIN : RLC_ABANDON;
+}
 
 /* The learner's side. */
 rlcore_status rlc_links_create(rlc_learner *learner);
@@ -48,6 +100,8 @@ void rlc_links_destroy(rlc_learner *learner);
 /* Reserves a link and publishes to it, or fails if all are in use. */
 rlcore_status rlc_links_open(rlc_learner *learner, rlc_link **out);
 void rlc_links_publish(rlc_learner *learner);
+/* Hands the actor the snapshot numbered `learner_snapshot`, once it has been filled. */
+void rlc_link_offer(rlc_link *link);
 /* Counts what is waiting. Later events are left for the next look, so busy actors cannot hold a call open. */
 void rlc_links_look(rlc_learner *learner);
 /* Takes in a bounded number of the waiting events. */

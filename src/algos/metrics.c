@@ -9,10 +9,10 @@ static const char *const shared_names[SHARED_COUNT] = {
     "steps", "updates", "episodes", "episode_return", "episode_length", "dropped_steps"};
 
 enum { BUFFERED_STEPS, DUE_UPDATES, DROPPED_UPDATES, DISCARDED_UPDATES, LEARNING_RATE, GRADIENT_NORM, WEIGHT_NORM,
-       POLICY_LAG, LEARNER_COUNT };
+       POLICY_LAG, WORST_POLICY_LAG, LEARNER_COUNT };
 static const char *const learner_names[LEARNER_COUNT] = {
     "buffered_steps", "due_updates", "dropped_updates", "discarded_updates", "learning_rate", "gradient_norm",
-    "weight_norm", "policy_lag"};
+    "weight_norm", "policy_lag", "worst_policy_lag"};
 /* clang-format on */
 
 const char *rlcore_agent_metric_name(const rlcore_agent *agent, int32_t index)
@@ -74,6 +74,7 @@ static double learner_metric(const rlc_learner *learner, int32_t index)
     case GRADIENT_NORM: return gradient_norm(learner);
     case WEIGHT_NORM: return weight_norm(learner);
     case POLICY_LAG: return learner->links.steps ? (double)learner->links.lag_sum / (double)learner->links.steps : 0;
+    case WORST_POLICY_LAG: return (double)learner->links.worst_lag;
     default:
         index -= LEARNER_COUNT;
         return algorithm->epsilon && index-- == 0 ? algorithm->epsilon(learner) : learner->driver.logs[index];

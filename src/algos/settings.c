@@ -45,6 +45,9 @@ const rlc_setting rlc_agent_table[] = {
                       "Rows in one piece of an update; 0 chooses 16 to 256 by the networks' size"),
     RLC_AGENT_SETTING(actors, RLC_INTEGER, "0", 0, RLC_MAX_ACTORS, "Actors that can exist at once"),
     RLC_AGENT_SETTING(actor_queue, RLC_INTEGER, "256", 2, 1 << 20, "Steps per slot that an actor's queue holds"),
+    RLC_AGENT_SETTING(max_policy_lag, RLC_INTEGER, "0", 0, 1e9,
+                      "Updates by which an actor's weights can be behind before its steps are dropped; 0 for no limit",
+                      .changeable = true),
     {0},
 };
 

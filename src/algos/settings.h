@@ -33,7 +33,7 @@ typedef struct rlc_agent_settings {
     rlc_optimizer_settings optimizer;
 
     /* Every algorithm. */
-    int32_t slots, actors, actor_queue, chunk_size;
+    int32_t slots, actors, actor_queue, max_policy_lag, chunk_size;
     uint64_t seed;
     double gamma;
     int64_t total_steps;

@@ -3,6 +3,7 @@
  * due runs before the next step. */
 #include "train/trainer.h"
 
+#include "algos/agent.h"
 #include "base/clock.h"
 #include "base/maths.h"
 #include "train/crew.h"
@@ -12,6 +13,7 @@ enum { INTAKE_MICROSECONDS = 100 };
 
 typedef struct run {
     rlcore_trainer *trainer;
+    rlcore_exchange exchange; /* NULL unless the actors are remote */
     rlcore_progress progress;
     void *user;
     rlc_crew *crew; /* NULL unless actors have threads */
@@ -81,10 +83,27 @@ static rlcore_status learn(run *r, stretch *left)
     return RLCORE_OK;
 }
 
+/* Steps that were played elsewhere count once the agent takes them in. */
+static void tally_remote_event(void *user, const rlc_event *event, rlc_episode episode)
+{
+    rlc_tally *tally = user;
+    tally->steps += rlc_kind_acts(event->kind);
+    if (rlc_kind_ends(event->kind)) rlc_tally_add_episodes(tally, 1, &episode.reward);
+}
+
+static rlcore_status exchange_messages(const run *r, rlc_float_mode host_mode)
+{
+    rlc_float_leave(host_mode);
+    const int32_t result = r->exchange(r->user, r->trainer->agent);
+    (void)rlc_float_enter();
+    return result ? rlc_fail(RLCORE_ERROR_CALLBACK, "the exchange callback returned %d", result) : RLCORE_OK;
+}
+
 static rlcore_status play_round(run *r, const stretch *left, rlc_float_mode host_mode)
 {
     rlcore_trainer *trainer = r->trainer;
     r->caught_up = false;
+    if (r->exchange) return exchange_messages(r, host_mode);
     if (r->crew) return rlc_crew_collect(r->crew, &trainer->tally, left->deadline);
     for (rlc_player *player = trainer->players; player < trainer->players + trainer->player_count; player++) {
         RLC_TRY(rlc_player_step(player, host_mode));
@@ -103,6 +122,8 @@ static rlcore_status train(run *r, stretch *left, rlc_float_mode host_mode)
         if (!r->caught_up) RLC_TRY(learn(r, left));
         if (!r->caught_up || !left->rounds || tally->steps >= left->last_step) return RLCORE_OK;
         if (tally->episodes != checked_episodes && episodes_end_run(r->trainer)) return RLCORE_OK;
+        /* An exchange can take any time, whatever the pace of the earlier ones. */
+        if (r->exchange && rlc_clock_nanoseconds() >= left->deadline) return RLCORE_OK;
         checked_episodes = tally->episodes;
         RLC_TRY(play_round(r, left, host_mode));
     }
@@ -217,11 +238,16 @@ static rlcore_status train_to_outcome(run *r, const char **outcome)
 static rlcore_status start(run *r)
 {
     rlcore_trainer *trainer = r->trainer;
+    if (r->exchange)
+        rlc_trainer_remove_players(trainer);
+    else
+        RLC_TRY(rlc_trainer_add_players(trainer));
     RLC_TRY(rlc_folder_start_run(trainer));
     for (int32_t i = 0; i < trainer->player_count; i++) RLC_TRY(rlc_player_start(&trainer->players[i]));
     /* One that was cancelled at the very update where the run now stops. */
     RLC_TRY(evaluate_if_due(r));
-    if (!trainer->agent_settings->actors || trainer->settings->actor_mode == RLC_ACTORS_TURNS) return RLCORE_OK;
+    if (r->exchange || !trainer->agent_settings->actors || trainer->settings->actor_mode == RLC_ACTORS_TURNS)
+        return RLCORE_OK;
     return rlc_crew_start(trainer->context, trainer->players, trainer->player_count,
                           rlc_trainer_step_limit(trainer) - trainer->tally.steps, &r->crew);
 }
@@ -242,23 +268,33 @@ static rlcore_status run_to_end(run *r)
     return RLCORE_OK;
 }
 
-rlcore_status rlcore_trainer_run(rlcore_trainer *trainer, rlcore_progress progress, void *user)
+static rlcore_status run_anew(run r)
 {
-    RLC_TRY(rlc_trainer_expect_ready(trainer));
+    rlcore_trainer *trainer = r.trainer;
     rlcore_policy_destroy(trainer->policy);
     trainer->policy = NULL;
     trainer->outcome = NULL;
     trainer->scored = false;
-
-    const int64_t now = rlc_clock_nanoseconds();
+    r.round_pace = r.update_pace = 1;
+    r.reported_at = r.saved_at = rlc_clock_nanoseconds();
     trainer->running = true;
-    const rlcore_status status = run_to_end(&(run){.trainer = trainer,
-                                                   .progress = progress,
-                                                   .user = user,
-                                                   .round_pace = 1,
-                                                   .update_pace = 1,
-                                                   .reported_at = now,
-                                                   .saved_at = now});
+    const rlcore_status status = run_to_end(&r);
     trainer->running = false;
     return status;
+}
+
+rlcore_status rlcore_trainer_run(rlcore_trainer *trainer, rlcore_progress progress, void *user)
+{
+    RLC_TRY(rlc_trainer_expect_ready(trainer));
+    return run_anew((run){.trainer = trainer, .progress = progress, .user = user});
+}
+
+rlcore_status rlcore_trainer_run_remote(rlcore_trainer *trainer, rlcore_exchange exchange, rlcore_progress progress,
+                                        void *user)
+{
+    RLC_TRY(rlc_trainer_expect_ready(trainer));
+    RLC_REQUIRE(exchange);
+    RLC_TRY(rlc_message_expect_learner(trainer->agent));
+    trainer->agent->learner->links.listener = (rlc_listener){tally_remote_event, &trainer->tally};
+    return run_anew((run){.trainer = trainer, .exchange = exchange, .progress = progress, .user = user});
 }

@@ -75,10 +75,31 @@ static rlcore_status create_players(rlcore_trainer *trainer)
     return RLCORE_OK;
 }
 
+rlcore_status rlc_trainer_add_players(rlcore_trainer *trainer)
+{
+    if (trainer->players) return RLCORE_OK;
+    const rlcore_status status = create_players(trainer);
+    if (status) rlc_trainer_remove_players(trainer);
+    return status;
+}
+
+void rlc_trainer_remove_players(rlcore_trainer *trainer)
+{
+    for (int32_t i = 0; i < trainer->player_count; i++) {
+        if (trainer->players[i].agent != trainer->agent) rlcore_agent_destroy(trainer->players[i].agent);
+        rlc_player_release(&trainer->players[i]);
+    }
+    rlc_free(trainer->context, trainer->players);
+    trainer->players = NULL;
+    trainer->player_count = 0;
+}
+
 static rlcore_status keep_initial_states(rlcore_trainer *trainer)
 {
     const int32_t count = rlc_min(trainer->settings->eval_slots, RLC_INITIAL_STATES);
-    const int64_t bytes = (int64_t)count * trainer->players->row_bytes;
+    int32_t row_bytes;
+    RLC_TRY(rlcore_env_row_sizes(trainer->model, &row_bytes, &(int32_t){0}));
+    const int64_t bytes = (int64_t)count * row_bytes;
     const void *observations;
     RLC_TRY(rlc_evaluator_reset(trainer->evaluator, rlc_trainer_seed(trainer, RLC_SEED_INITIAL, 0), &observations));
     RLC_NEW(trainer->context, trainer->initial_observations, bytes);
@@ -98,7 +119,8 @@ static rlcore_status init(rlcore_trainer *trainer, const rlcore_config *agent_co
     trainer->agent_settings = rlcore_agent_config(trainer->agent)->values;
     trainer->tally.window = trainer->settings->window;
     RLC_NEW(trainer->context, trainer->tally.returns, trainer->tally.window);
-    RLC_TRY(create_players(trainer));
+    /* Actors wait for a run, which may bring remote ones instead. */
+    if (!trainer->agent_settings->actors) RLC_TRY(rlc_trainer_add_players(trainer));
     RLC_TRY(rlc_evaluator_create(trainer->context, trainer->model, trainer->settings->eval_slots, &trainer->evaluator));
     return keep_initial_states(trainer);
 }
@@ -139,10 +161,7 @@ void rlcore_trainer_destroy(rlcore_trainer *trainer)
 {
     if (!trainer) return;
     const rlcore_context *context = trainer->context;
-    for (int32_t i = 0; i < trainer->player_count; i++) {
-        if (trainer->players[i].agent != trainer->agent) rlcore_agent_destroy(trainer->players[i].agent);
-        rlc_player_release(&trainer->players[i]);
-    }
+    rlc_trainer_remove_players(trainer);
     rlc_folder_destroy(context, trainer->folder);
     rlcore_policy_destroy(trainer->policy);
     rlcore_policy_destroy(trainer->judge.best);
@@ -150,7 +169,6 @@ void rlcore_trainer_destroy(rlcore_trainer *trainer)
     rlcore_agent_destroy(trainer->agent);
     rlcore_env_destroy(trainer->model);
     rlcore_config_destroy(trainer->config);
-    rlc_free(context, trainer->players);
     rlc_free(context, trainer->initial_observations);
     rlc_free(context, trainer->tally.returns);
     rlc_free(context, trainer);

@@ -33,7 +33,7 @@ struct rlcore_trainer {
     rlcore_agent *agent;
     const rlc_agent_settings *agent_settings;
     rlcore_env *model;
-    rlc_player *players; /* the agent itself, or its actors */
+    rlc_player *players; /* the agent itself, or its actors in this process */
     int32_t player_count;
     rlc_evaluator *evaluator;
     uint8_t *initial_observations;
@@ -59,6 +59,10 @@ struct rlcore_trainer {
 /* Builds a trainer around `agent`, which it takes over even if it fails. `config` can be NULL. */
 rlcore_status rlc_trainer_around(rlcore_context *context, rlcore_agent *agent, const rlcore_config *config,
                                  const rlcore_env *env, rlcore_trainer **out);
+
+/* Each does nothing if it has been done. */
+rlcore_status rlc_trainer_add_players(rlcore_trainer *trainer);
+void rlc_trainer_remove_players(rlcore_trainer *trainer);
 
 /* Fails for NULL, and from inside the trainer's own progress callback. */
 rlcore_status rlc_trainer_expect_idle(const rlcore_trainer *trainer);

@@ -4,7 +4,7 @@ test_dep = declare_dependency(link_with: agent_support, dependencies: test_dep)
 reference_tests += {'reference_updates': files('test_reference_updates.c', 'update_case.c')}
 
 foreach topic : ['actors', 'contract', 'creation', 'determinism', 'exploration', 'faults', 'host', 'inputs', 'memory',
-                 'policy', 'schedule', 'targets']
+                 'messages', 'policy', 'schedule', 'targets']
   unit_tests += {'agent_' + topic: files('test_' + topic + '.c')}
 endforeach
 unit_tests += {'estimate': files('test_estimate.c')}

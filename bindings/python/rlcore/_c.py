@@ -46,6 +46,7 @@ PADDING_VALID: Final = 0
 PADDING_SAME: Final = 1
 EnqueueRun = c.CFUNCTYPE(None, c.c_void_p)
 Progress = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p)
+Exchange = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p)
 
 
 class Allocator(c.Structure):
@@ -121,6 +122,12 @@ agent_values = declare("rlcore_agent_values", STATUS, c.c_void_p, c.c_int32, c.c
 agent_weights_hash = declare("rlcore_agent_weights_hash", STATUS, c.c_void_p, c.c_void_p)
 agent_create_actor = declare("rlcore_agent_create_actor", STATUS, c.c_void_p, c.c_void_p)
 agent_destroy = declare("rlcore_agent_destroy", None, c.c_void_p)
+agent_create_remote_actor = declare("rlcore_agent_create_remote_actor", STATUS, c.c_void_p, c.c_void_p, c.c_int32, c.c_void_p, c.c_int64, c.c_void_p)
+agent_message_sizes = declare("rlcore_agent_message_sizes", STATUS, c.c_void_p, c.c_void_p, c.c_void_p)
+agent_pack_weights = declare("rlcore_agent_pack_weights", STATUS, c.c_void_p, c.c_void_p, c.c_int64, c.c_void_p)
+agent_unpack_weights = declare("rlcore_agent_unpack_weights", STATUS, c.c_void_p, c.c_void_p, c.c_int64)
+agent_pack_steps = declare("rlcore_agent_pack_steps", STATUS, c.c_void_p, c.c_void_p, c.c_int64, c.c_void_p)
+agent_unpack_steps = declare("rlcore_agent_unpack_steps", STATUS, c.c_void_p, c.c_void_p, c.c_int64)
 policy_create = declare("rlcore_policy_create", STATUS, c.c_void_p, c.c_void_p, c.c_void_p)
 policy_copy = declare("rlcore_policy_copy", STATUS, c.c_void_p, c.c_void_p, c.c_void_p)
 policy_act = declare("rlcore_policy_act", STATUS, c.c_void_p, c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p)
@@ -190,6 +197,7 @@ trainer_create = declare("rlcore_trainer_create", STATUS, c.c_void_p, c.c_void_p
 trainer_record = declare("rlcore_trainer_record", STATUS, c.c_void_p, c.c_char_p)
 trainer_resume = declare("rlcore_trainer_resume", STATUS, c.c_void_p, c.c_char_p, c.c_void_p, c.c_void_p)
 trainer_run = declare("rlcore_trainer_run", STATUS, c.c_void_p, Progress, c.c_void_p)
+trainer_run_remote = declare("rlcore_trainer_run_remote", STATUS, c.c_void_p, Exchange, Progress, c.c_void_p)
 trainer_outcome = declare("rlcore_trainer_outcome", c.c_char_p, c.c_void_p)
 trainer_policy = declare("rlcore_trainer_policy", c.c_void_p, c.c_void_p)
 trainer_metric = declare("rlcore_trainer_metric", STATUS, c.c_void_p, c.c_char_p, c.c_void_p)
