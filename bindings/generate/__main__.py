@@ -5,13 +5,15 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import python
+from . import csharp, lua, python
 from .header import Header, HeaderError, parse
 
 ROOT = Path(__file__).resolve().parents[2]
 
 # Each generated file, and what writes its text.
 WRITERS: dict[str, Callable[[Header], str]] = {
+    csharp.PATH: csharp.write,
+    lua.PATH: lua.write,
     python.PATH: python.write,
 }
 

@@ -1,0 +1,58 @@
+using System;
+using System.Collections.Generic;
+using RLCore.Interop;
+using static RLCore.RLCoreException;
+
+namespace RLCore
+{
+    /// <summary>The part of an agent that plays. <see cref="Agent.CreateActor"/> makes one for another thread.</summary>
+    public unsafe class Actor : Decider<AgentHandle>
+    {
+        // So that reading a metric in every frame makes no garbage.
+        readonly Dictionary<string, byte[]> encodedNames = new Dictionary<string, byte[]>(StringComparer.OrdinalIgnoreCase);
+
+        internal Actor(AgentHandle handle) : base(handle) { }
+
+        public string[] MetricNames => Utf8.List(index => Utf8.Decode(Native.rlcore_agent_metric_name(Handle, index)));
+
+        /// <summary>Reports what followed the actions of slots 0, 1 and so on: one for each reward.</summary>
+        /// <param name="finalObservations">A row for each slot, read only where its episode was truncated.</param>
+        public void Observe(float[] rewards, End[] ends, Observations finalObservations = default(Observations)) =>
+            Observe(rewards?.Length ?? 0, null, rewards, ends, finalObservations);
+
+        /// <summary>Reports on the first <paramref name="count"/> slots, or 0 to count - 1 for null. Arrays can be longer.</summary>
+        public void Observe(int count, int[] slots, float[] rewards, End[] ends,
+                            Observations finalObservations = default(Observations))
+        {
+            Rows.RequireSlots(slots, count);
+            Rows.Require(rewards, count, 1, nameof(rewards));
+            Rows.Require(ends, count, 1, nameof(ends));
+            using (Pinned finals = Rows.Pin(finalObservations, count, nameof(finalObservations), optional: true))
+            fixed (int* which = slots)
+            fixed (float* earned = rewards)
+            fixed (End* ended = ends)
+                Check(Native.rlcore_agent_observe(Handle, count, which, earned, finals.Start, (byte*)ended));
+        }
+
+        /// <summary>Reads a metric, such as "steps", "due_updates" or "episode_return".</summary>
+        public double Metric(string name)
+        {
+            byte[] encoded;
+            if (name == null || !encodedNames.TryGetValue(name, out encoded)) encoded = Utf8.Encode(name, nameof(name));
+            double value;
+            fixed (byte* text = encoded) Check(Native.rlcore_agent_metric(Handle, text, &value));
+            encodedNames[name] = encoded;
+            return value;
+        }
+
+        public override Config CopyConfig() => Config.CopyOf(Native.rlcore_agent_config(Handle), Handle);
+
+        internal override int NativeRowSizes(int* bytes, int* floats) => Native.rlcore_agent_row_sizes(Handle, bytes, floats);
+        internal override int NativeHash(ulong* hash) => Native.rlcore_agent_weights_hash(Handle, hash);
+        internal override int NativeReset(int count, int* slots) => Native.rlcore_agent_reset(Handle, count, slots);
+        internal override int NativeSet(byte* key, byte* value) => Native.rlcore_agent_set(Handle, key, value);
+
+        internal override int NativeAct(int count, int* slots, void* observations, float* actions) =>
+            Native.rlcore_agent_act(Handle, count, slots, observations, actions);
+    }
+}

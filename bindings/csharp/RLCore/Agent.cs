@@ -1,0 +1,103 @@
+using System;
+using RLCore.Interop;
+using static RLCore.RLCoreException;
+
+namespace RLCore
+{
+    /// <summary>A learning agent. You own the loop: Act, Observe and Learn, none of which makes garbage.</summary>
+    public sealed unsafe class Agent : Actor
+    {
+        /// <param name="settings">Pairs such as "observation_shape=4 discrete_actions=2".</param>
+        public Agent(string algorithm, string settings) : base(Create(algorithm, settings)) { }
+
+        /// <param name="threads">How many share the work of Learn. Results do not depend on it.</param>
+        public Agent(Config config, int threads = 1) : base(Create(config, threads)) { }
+
+        Agent(AgentHandle handle) : base(handle) { }
+
+        /// <summary>Reads a checkpoint. The slots are where they were: reset those whose episodes you cannot resume.</summary>
+        public static Agent Load(string path, int threads = 1) => new Agent(Create(threads, (context, created) =>
+        {
+            fixed (byte* name = Utf8.Encode(path, nameof(path))) return Native.rlcore_agent_load(context, name, created);
+        }));
+
+        /// <summary>As Load, from memory.</summary>
+        public static Agent FromBytes(byte[] bytes, int threads = 1) => new Agent(Create(threads, (context, created) =>
+        {
+            using (var file = new Pinned(bytes ?? throw new ArgumentNullException(nameof(bytes))))
+                return Native.rlcore_agent_load_memory(context, file.Start, bytes.Length, created);
+        }));
+
+        /// <summary>Runs the updates that are due, up to either limit, and returns how many it finished.</summary>
+        public int Learn(int maxUpdates = Library.NoLimit, int maxMicroseconds = Library.NoLimit)
+        {
+            int finished;
+            Check(Native.rlcore_agent_learn(Handle, maxUpdates, maxMicroseconds, &finished));
+            return finished;
+        }
+
+        /// <summary>Predicts the discounted return from each of <paramref name="count"/> observations.</summary>
+        public void Values(int count, Observations observations, float[] values)
+        {
+            Rows.Require(values, count, 1, nameof(values));
+            using (Pinned seen = Rows.Pin(observations, count, nameof(observations)))
+            fixed (float* predicted = values)
+                Check(Native.rlcore_agent_values(Handle, count, seen.Start, predicted));
+        }
+
+        /// <summary>An actor that plays for this agent on another thread. The agent is freed only after its actors.</summary>
+        public Actor CreateActor()
+        {
+            IntPtr created;
+            Check(Native.rlcore_agent_create_actor(Handle, &created));
+            return new Actor(new AgentHandle(created, Handle));
+        }
+
+        /// <summary>A frozen copy of the current behaviour.</summary>
+        public Policy CreatePolicy()
+        {
+            IntPtr created;
+            Check(Native.rlcore_policy_create(Library.DefaultContext, Handle, &created));
+            return new Policy(created);
+        }
+
+        /// <summary>Takes a policy's weights and normaliser, to train on from there.</summary>
+        public void Adopt(Policy policy) => Check(Native.rlcore_agent_adopt_policy(Handle, HandleOf(policy, nameof(policy))));
+
+        /// <summary>Writes a checkpoint, atomically. With its replay buffer, the loaded agent goes on with the same bits.</summary>
+        public void Save(string path, bool replay = true)
+        {
+            fixed (byte* name = Utf8.Encode(path, nameof(path))) Check(Native.rlcore_agent_save_with(Handle, Flags(replay), name));
+        }
+
+        /// <summary>As Save, into memory.</summary>
+        public byte[] ToBytes(bool replay = true) => Library.SavedBytes(
+            (bytes, capacity, size) => Native.rlcore_agent_save_memory(Handle, Flags(replay), bytes, capacity, size));
+
+        static int Flags(bool replay) => replay ? 0 : Native.RLCORE_SAVE_WITHOUT_REPLAY;
+
+        delegate int Creator(ContextHandle context, IntPtr* created);
+
+        static AgentHandle Create(string algorithm, string settings)
+        {
+            using (var config = new Config(algorithm, settings)) return Create(config, 1);
+        }
+
+        static AgentHandle Create(Config config, int threads) =>
+            Create(threads, (context, created) => Native.rlcore_agent_create(context, HandleOf(config, nameof(config)), created));
+
+        static AgentHandle Create(int threads, Creator create)
+        {
+            IntPtr created;
+            Check(Native.rlcore_context_create(null, &created));
+            // Once disposed of, the context lasts just as long as the agent whose parent it is.
+            using (var context = new ContextHandle(created))
+            {
+                fixed (byte* key = Utf8.Encode("threads", "key"), value = Utf8.Encode(Config.Text(threads), "value"))
+                    Check(Native.rlcore_context_set(context, key, value));
+                Check(create(context, &created));
+                return new AgentHandle(created, context);
+            }
+        }
+    }
+}

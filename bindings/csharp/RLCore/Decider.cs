@@ -1,0 +1,80 @@
+using RLCore.Interop;
+using static RLCore.RLCoreException;
+
+namespace RLCore
+{
+    /// <summary>Turns observations into actions: an agent, an actor or a policy.</summary>
+    public interface IDecider
+    {
+        Rows Rows { get; }
+
+        /// <summary>Acts for slots 0, 1 and so on: one for each row of observations.</summary>
+        void Act(Observations observations, float[] actions);
+
+        /// <summary>Acts for the first <paramref name="count"/> slots, or 0 to count - 1 for null. Arrays can be longer.</summary>
+        void Act(int count, int[] slots, Observations observations, float[] actions);
+
+        /// <summary>Abandons the slots' episodes, and clears their memory.</summary>
+        void Reset(int count, int[] slots = null);
+    }
+
+    /// <summary>What agents and policies have in common.</summary>
+    public abstract unsafe class Decider<THandle> : Resource<THandle>, IDecider where THandle : Handle
+    {
+        internal Decider(THandle handle) : base(handle)
+        {
+            int observationBytes, actionFloats;
+            Check(NativeRowSizes(&observationBytes, &actionFloats));
+            using (Config config = CopyConfig()) Rows = new Rows(observationBytes, actionFloats, config);
+        }
+
+        public Rows Rows { get; }
+
+        /// <summary>To compare runs or lockstep peers.</summary>
+        public ulong WeightsHash
+        {
+            get
+            {
+                ulong hash;
+                Check(NativeHash(&hash));
+                return hash;
+            }
+        }
+
+        public void Act(Observations observations, float[] actions) => Act(Rows.Count(observations), null, observations, actions);
+
+        public void Act(int count, int[] slots, Observations observations, float[] actions)
+        {
+            Rows.RequireSlots(slots, count);
+            Rows.Require(actions, count, Rows.ActionLength, nameof(actions));
+            using (Pinned seen = Rows.Pin(observations, count, nameof(observations)))
+            fixed (int* which = slots)
+            fixed (float* chosen = actions)
+                Check(NativeAct(count, which, seen.Start, chosen));
+        }
+
+        public void Reset(int count, int[] slots = null)
+        {
+            Rows.RequireSlots(slots, count);
+            fixed (int* which = slots) Check(NativeReset(count, which));
+        }
+
+        /// <summary>Changes one of the settings that are marked changeable.</summary>
+        public void Set(string key, string value)
+        {
+            fixed (byte* name = Utf8.Encode(key, nameof(key)), text = Utf8.Encode(value, nameof(value)))
+                Check(NativeSet(name, text));
+        }
+
+        public void Set(string key, double value) => Set(key, Config.Text(value));
+
+        /// <summary>A copy of the current settings.</summary>
+        public abstract Config CopyConfig();
+
+        internal abstract int NativeRowSizes(int* observationBytes, int* actionFloats);
+        internal abstract int NativeHash(ulong* hash);
+        internal abstract int NativeAct(int count, int* slots, void* observations, float* actions);
+        internal abstract int NativeReset(int count, int* slots);
+        internal abstract int NativeSet(byte* key, byte* value);
+    }
+}

@@ -1,0 +1,98 @@
+using System;
+using System.Runtime.InteropServices;
+using RLCore.Interop;
+
+namespace RLCore
+{
+    /// <summary>What a step did to its episode. Both flags together count as terminated.</summary>
+    [Flags]
+    public enum End : byte
+    {
+        None = Native.RLCORE_END_NONE,
+        Terminated = Native.RLCORE_END_TERMINATED,
+        Truncated = Native.RLCORE_END_TRUNCATED,
+    }
+
+    /// <summary>Observation rows. Pass a float[], or a byte[] where `observation_type` is `byte`.</summary>
+    public struct Observations
+    {
+        internal Array Values;
+
+        public static implicit operator Observations(float[] values) => new Observations { Values = values };
+        public static implicit operator Observations(byte[] values) => new Observations { Values = values };
+    }
+
+    /// <summary>The sizes of an observation row and an action row, which every array is checked against.</summary>
+    public sealed class Rows
+    {
+        internal Rows(int observationBytes, int actionLength, Config spaces)
+        {
+            ObservesBytes = spaces.Get("observation_type") == "byte";
+            ObservationLength = ObservesBytes ? observationBytes : observationBytes / sizeof(float);
+            ActionLength = actionLength;
+        }
+
+        /// <summary>Whether observations go in a byte[] and not a float[].</summary>
+        public bool ObservesBytes { get; }
+
+        /// <summary>The elements in an observation row.</summary>
+        public int ObservationLength { get; }
+
+        /// <summary>The floats in an action row.</summary>
+        public int ActionLength { get; }
+
+        /// <summary>The number of rows in observations that hold nothing else.</summary>
+        internal int Count(Observations observations)
+        {
+            int length = Typed(observations, nameof(observations)).Length;
+            if (length % ObservationLength == 0) return length / ObservationLength;
+            throw new ArgumentException(
+                $"observations has {length} values, but must have whole rows of {ObservationLength}", nameof(observations));
+        }
+
+        internal Pinned Pin(Observations observations, int count, string name, bool optional = false)
+        {
+            if (optional && observations.Values == null) return default(Pinned);
+            Require(Typed(observations, name), count, ObservationLength, name);
+            return new Pinned(observations.Values);
+        }
+
+        internal static void Require(Array values, int count, int rowLength, string name)
+        {
+            if (values == null) throw new ArgumentNullException(name);
+            long needed = (long)count * rowLength;
+            if (values.Length >= needed) return;
+            throw new ArgumentException($"{name} has {values.Length} values, but must have {needed}: {count} x {rowLength}", name);
+        }
+
+        internal static void RequireSlots(int[] slots, int count)
+        {
+            if (slots != null) Require(slots, count, 1, nameof(slots));
+        }
+
+        Array Typed(Observations observations, string name)
+        {
+            if (observations.Values == null) throw new ArgumentNullException(name);
+            if (observations.Values is byte[] == ObservesBytes) return observations.Values;
+            throw new ArgumentException($"{name} must be a {(ObservesBytes ? "byte" : "float")}[], as observation_type says", name);
+        }
+    }
+
+    /// <summary>As `fixed`, but for any kind of array, and an empty one's address is not null.</summary>
+    struct Pinned : IDisposable
+    {
+        GCHandle pin;
+
+        public Pinned(Array values)
+        {
+            pin = GCHandle.Alloc(values, GCHandleType.Pinned);
+        }
+
+        public unsafe void* Start => pin.IsAllocated ? (void*)pin.AddrOfPinnedObject() : null;
+
+        public void Dispose()
+        {
+            if (pin.IsAllocated) pin.Free();
+        }
+    }
+}

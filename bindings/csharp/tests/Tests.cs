@@ -1,0 +1,288 @@
+// Runs every public method of Tests. The one argument is a folder to write in.
+using System;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Threading;
+using RLCore;
+using RLCore.Interop;
+
+static class Tests
+{
+    const string Small = "observation_shape=3 discrete_actions=2,3 slots=4";
+    static string folder;
+
+    public static void LearnsCartPole()
+    {
+        using (var loop = new Loop("ppo"))
+        {
+            Expect(loop.Score() < 100, "a new agent to drop the pole");
+            loop.Play(4000);
+            Expect(loop.Score() >= 400, $"a score of 400, not {loop.Score()}");
+        }
+    }
+
+    public static void ErrorsCarryTheLibrarysReason()
+    {
+        Refused(Status.Argument, "gamma", () => new Config("ppo", "gama=0.9"));
+        Refused(Status.Argument, "größe", () => new Config("größe"));
+        Refused(Status.Argument, "Tetris", () => new Env("Tetris"));
+        Refused(Status.Argument, "threads", () => new Agent(new Config("ppo", Small), threads: 0));
+        Refused(Status.System, "missing", () => Agent.Load(Path.Combine(folder, "missing")));
+        using (var agent = new Agent("ppo", Small))
+        {
+            Refused(Status.Argument, "episode_return", () => agent.Metric("episode_retrun"));
+            Refused(Status.Order, "slot 2", () => agent.Observe(1, new[] { 2 }, new float[1], new End[1]));
+            Refused(Status.Argument, "-1", () => agent.Act(-1, null, new float[3], new float[2]));
+            Throws<ArgumentException>("zero character", () => agent.Save(folder + "/cut\0short"));
+            agent.Act(new float[3], new float[2]);
+            Expect(agent.Metric("steps") == 1, "the agent to stay usable");
+        }
+    }
+
+    public static void ShortArraysNeverReachTheLibrary()
+    {
+        float[] plenty = new float[99], one = new float[1];
+        End[] ends = new End[99];
+        using (var agent = new Agent("ppo", Small))
+        using (Policy policy = agent.CreatePolicy())
+        using (var env = new Env("CartPole-v1", 2))
+        {
+            Short("observations has 1 values, but must have whole rows of 3", () => agent.Act(one, plenty));
+            Short("observations has 1 values, but must have 6", () => agent.Act(2, null, one, plenty));
+            Short("actions has 99 values, but must have 4294967294", () => agent.Act(int.MaxValue, null, plenty, plenty));
+            Short("values has 1", () => agent.Values(2, plenty, one));
+            Short("observations must be a float[]", () => agent.Act(new byte[12], plenty));
+            Short("actions has 1", () => agent.Act(new float[3], one));
+            Short("slots has 0", () => agent.Act(1, new int[0], plenty, plenty));
+            Short("slots has 1", () => agent.Reset(2, new int[1]));
+            Short("slots has 1", () => agent.Observe(2, new int[1], plenty, ends));
+            Short("rewards has 1", () => agent.Observe(2, null, one, ends));
+            Short("ends has 1", () => agent.Observe(new float[2], new End[1]));
+            Short("finalObservations has 1", () => agent.Observe(one, ends, one));
+            Short("observations has 1", () => agent.Values(1, one, plenty));
+            Short("scores has 4 values, but must have 5", () => policy.ActWithScores(1, null, plenty, plenty, new float[4]));
+            Short("actions has 1", () => policy.ActWithScores(1, null, plenty, one, plenty));
+            Short("observations has 1", () => env.Reset(one));
+            Short("actions has 1", () => env.Step(one, plenty, plenty, ends));
+            Short("rewards has 1", () => env.Step(plenty, plenty, one, ends));
+            Short("ends has 1", () => env.Step(plenty, plenty, plenty, new End[1]));
+            Short("finalObservations has 1", () => env.Step(plenty, plenty, plenty, ends, one));
+            Short("observations", () => agent.Act((float[])null, plenty));
+            Short("policy", () => agent.Adopt(null));
+            Expect(agent.Metric("steps") == 0, "no call to have gone through");
+        }
+    }
+
+    public static void ScoresValuesAndBytesAreWritten()
+    {
+        using (var agent = new Agent("ppo", "observation_shape=6 observation_type=byte discrete_actions=2,3"))
+        using (Policy policy = agent.CreatePolicy())
+        {
+            Expect(agent.Rows.ObservesBytes && agent.Rows.ObservationLength == 8, "rows of 6 bytes and padding");
+            byte[] row = { 9, 200, 3, 70, 0, 255, 0, 0 };
+            float[] scores = new float[5], value = { float.NaN };
+            policy.ActWithScores(1, null, row, new float[2], scores);
+            agent.Values(1, row, value);
+            Expect(Math.Abs(scores.Sum() - 2) < 1e-5 && !float.IsNaN(value[0]), "two distributions and a value");
+            Short("must be a byte[]", () => agent.Act(new float[8], new float[2]));
+        }
+    }
+
+    public static void TheLoopMakesNoGarbage()
+    {
+        using (var loop = new Loop("dqn"))
+        using (Policy policy = loop.Agent.CreatePolicy())
+        {
+            float[] observation = new float[4], action = new float[1];
+            long[] allocated = new long[3];
+            for (int round = 0; round < allocated.Length; round++) // the first one compiles
+            {
+                loop.Play(100);
+                policy.Act(observation, action);
+                loop.Agent.Metric("due_updates");
+                allocated[round] = GC.GetAllocatedBytesForCurrentThread();
+            }
+            Expect(loop.Agent.Metric("updates") > 0, "updates");
+            Expect(allocated[2] == allocated[1], $"no garbage, not {allocated[2] - allocated[1]} bytes");
+            GC.KeepAlive(new byte[16]);
+            Expect(GC.GetAllocatedBytesForCurrentThread() > allocated[2], "the counter to notice one small array");
+        }
+    }
+
+    public static void SavesToFilesAndToMemory()
+    {
+        string path = Path.Combine(folder, "Spielstände ゲーム 🎮");
+        using (var loop = new Loop("dqn"))
+        {
+            loop.Play(200);
+            Agent agent = loop.Agent;
+            byte[] bytes = agent.ToBytes();
+            agent.Save(path);
+            Expect(File.ReadAllBytes(path).SequenceEqual(bytes), "the file to hold the same bytes");
+            Expect(agent.ToBytes(replay: false).Length < bytes.Length, "less without the replay buffer");
+            Expect(Agent.FromBytes(bytes).ToBytes().SequenceEqual(bytes), "the same agent from memory");
+            Expect(Agent.Load(path, threads: 2).WeightsHash == agent.WeightsHash, "the same weights from the file");
+
+            Policy policy = agent.CreatePolicy();
+            policy.Save(path);
+            Expect(Policy.Load(path).WeightsHash == policy.WeightsHash, "the same policy from the file");
+            var heir = new Agent(agent.CopyConfig());
+            heir.Adopt(Policy.FromBytes(policy.ToBytes()));
+            Expect(heir.CreatePolicy().WeightsHash == policy.WeightsHash, "the same policy from memory");
+
+            bytes[bytes.Length - 1] ^= 1;
+            Refused(Status.Format, "checksum", () => Agent.FromBytes(bytes));
+            Refused(Status.Format, "", () => Policy.FromBytes(new byte[0]));
+        }
+    }
+
+    public static void SettingsIgnoreTheCulture()
+    {
+        Thread.CurrentThread.CurrentCulture = new CultureInfo("de-DE");
+        using (var config = new Config("PPO", Small))
+        {
+            config.Set("gamma", 0.5);
+            config.SetJson("{\"hidden\": [8, 4]}");
+            Expect(config.Get("gamma") == "0.5" && config.Get("hidden") == "8,4", "the values that were set");
+            Expect(config.Algorithm == "ppo" && config.Keys.Contains("gamma"), "the algorithm and its keys");
+            var agent = new Agent(config);
+            agent.Set("learning_rate", 0.25);
+            Expect(agent.CopyConfig().GetNumber("learning_rate") == 0.25, "the changed rate");
+            Expect(agent.MetricNames.Contains("entropy"), "PPO's metrics");
+        }
+        Expect(Library.Algorithms.Contains("sac") && Library.Envs.Contains("Pendulum-v1"), "the lists of names");
+        Expect(Version.Parse(Library.Version).Minor == Native.RLCORE_VERSION_MINOR, "the header's version");
+    }
+
+    public static void AnActorKeepsItsLearnerAlive()
+    {
+        var learner = new Agent("ppo", Small + " actors=1");
+        AgentHandle parent = learner.Handle;
+        Actor actor = learner.CreateActor();
+        ThreadStart play = () =>
+        {
+            for (int step = 0; step < 10; step++)
+            {
+                actor.Act(new float[3], new float[2]);
+                actor.Observe(new float[1], new[] { End.Terminated });
+            }
+        };
+        var thread = new Thread(play);
+        thread.Start();
+        thread.Join();
+        learner.Learn();
+        Expect(learner.Metric("episodes") == 10, "the actor's episodes to reach the learner");
+
+        learner.Dispose();
+        Throws<ObjectDisposedException>("Agent", () => learner.Learn());
+        Expect(!parent.IsClosed, "the learner to wait for its actor");
+        play();
+        actor.Dispose();
+        actor.Dispose();
+        Expect(parent.IsClosed, "the learner to go with its last actor");
+    }
+
+    public static unsafe void FinalizersFreeEverythingInAnyOrder()
+    {
+        Allocator.AllocateCallback allocate = Allocate;
+        Allocator.ReleaseCallback release = Release;
+        var thread = new Thread(() => // whose stack is gone afterwards, so that no stale pointer keeps anything
+        {
+            var allocator = new Allocator
+            {
+                size = sizeof(Allocator),
+                allocate = Marshal.GetFunctionPointerForDelegate(allocate),
+                release = Marshal.GetFunctionPointerForDelegate(release),
+            };
+            IntPtr created;
+            RLCoreException.Check(Native.rlcore_context_create(&allocator, &created));
+            var context = new ContextHandle(created);
+            for (int i = 0; i < 20; i++)
+            {
+                RLCoreException.Check(Native.rlcore_agent_create(context, new Config("ppo", Small + " actors=1").Handle, &created));
+                var learner = new AgentHandle(created, context);
+                RLCoreException.Check(Native.rlcore_agent_create_actor(learner, &created));
+                GC.KeepAlive(new AgentHandle(created, learner));
+            }
+        });
+        thread.Start();
+        thread.Join();
+        Expect(allocations > 20, "the callbacks to be used");
+        for (int i = 0; i < 200 && Interlocked.Read(ref bytesInUse) != 0; i++)
+        {
+            Thread.Sleep(i);
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+        }
+        Expect(bytesInUse == 0, $"no memory in use, not {bytesInUse} bytes");
+        GC.KeepAlive(allocate);
+        GC.KeepAlive(release);
+    }
+
+    public static void EveryDeclarationIsInTheLibrary() => Marshal.PrelinkAll(typeof(Native));
+
+    static long bytesInUse, allocations;
+
+    [DllImport("libc.so.6")] static extern unsafe void* aligned_alloc(IntPtr alignment, IntPtr bytes);
+    [DllImport("libc.so.6")] static extern unsafe void free(void* block);
+
+    static unsafe void* Allocate(void* user, long bytes, int alignment)
+    {
+        allocations++;
+        Interlocked.Add(ref bytesInUse, bytes);
+        return aligned_alloc((IntPtr)alignment, (IntPtr)bytes);
+    }
+
+    static unsafe void Release(void* user, void* block, long bytes)
+    {
+        Interlocked.Add(ref bytesInUse, -bytes);
+        free(block);
+    }
+
+    static void Expect(bool holds, string what)
+    {
+        if (!holds) throw new InvalidOperationException("expected " + what);
+    }
+
+    static T Throws<T>(string words, Action call) where T : Exception
+    {
+        try
+        {
+            call();
+        }
+        catch (T error)
+        {
+            Expect(error.Message.Contains(words), $"\"{words}\" in \"{error.Message}\"");
+            return error;
+        }
+        throw new InvalidOperationException($"expected {typeof(T).Name} with \"{words}\"");
+    }
+
+    static void Short(string words, Action call) => Throws<ArgumentException>(words, call);
+
+    static void Refused(Status status, string words, Action call) =>
+        Expect(Throws<RLCoreException>(words, call).Status == status, $"the status {status} with \"{words}\"");
+
+    static int Main(string[] arguments)
+    {
+        folder = arguments[0];
+        int failures = 0;
+        foreach (MethodInfo test in typeof(Tests).GetMethods(BindingFlags.Public | BindingFlags.Static))
+        {
+            try
+            {
+                test.Invoke(null, null);
+                Console.WriteLine($"ok     {test.Name}");
+            }
+            catch (TargetInvocationException error)
+            {
+                Console.WriteLine($"FAILED {test.Name}: {error.InnerException}");
+                failures++;
+            }
+        }
+        return failures;
+    }
+}

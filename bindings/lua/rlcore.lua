@@ -1,0 +1,20 @@
+-- rlcore for LuaJIT. Lists are flat and start at 1; slots and discrete actions count from 0, as in C.
+local c = require("rlcore.c")
+local Agent = require("rlcore.agent")
+local Env = require("rlcore.env")
+local Policy = require("rlcore.policy")
+
+return {
+    version = require("ffi").string(c.library.rlcore_version()),
+
+    agent = Agent.new,
+    load_agent = Agent.load,
+    agent_from_string = Agent.from_string,
+    load_policy = Policy.load,
+    policy_from_string = Policy.from_string,
+    env = Env.new,
+
+    END_NONE = c.END_NONE,
+    END_TERMINATED = c.END_TERMINATED,
+    END_TRUNCATED = c.END_TRUNCATED,
+}

@@ -1,0 +1,69 @@
+-- A learning agent. You own the loop: act, observe and learn.
+local ffi = require("ffi")
+local c = require("rlcore.c")
+local call = require("rlcore.call")
+local Config = require("rlcore.config")
+local Env = require("rlcore.env")
+local Policy = require("rlcore.policy")
+local Rows = require("rlcore.rows")
+
+local library, check = c.library, call.check
+local Agent = require("rlcore.decider")("agent")
+local finished, metric = ffi.new("int32_t[1]"), ffi.new("double[1]")
+
+-- With `env`, the agent gets its spaces.
+function Agent.new(algorithm, settings, env)
+    local config = Config.new(algorithm, settings)
+    if env then check(library.rlcore_env_write_spaces(Env:pointer_of("env", env), config:pointer())) end
+    local self = Agent.make(function(out) return library.rlcore_agent_create(nil, config:pointer(), out) end)
+    config:close()
+    return self
+end
+
+-- Reports what followed each slot's action. `final_observations` can be nil unless an episode was truncated.
+function Agent:observe(rewards, ends, final_observations, slots)
+    local rows, count = self._rows, Rows.length("rewards", rewards)
+    local finals = final_observations and rows:observations("final_observations", final_observations, count) or nil
+    check(library.rlcore_agent_observe(self:pointer(), count, rows:slots(slots, count),
+        rows:floats("rewards", rewards, count, 1), finals, rows:ends(ends, count)))
+end
+
+local function limit(name, value)
+    if value == nil then return c.NO_LIMIT end
+    if type(value) ~= "number" or value ~= value then
+        call.fail("%s is %s, but must be a number", name, tostring(value))
+    end
+    return math.max(0, math.min(value, c.NO_LIMIT))
+end
+
+-- Runs the updates that are due, up to either limit (nil for none), and returns how many it finished.
+function Agent:learn(max_updates, max_microseconds)
+    local updates, microseconds = limit("max_updates", max_updates), limit("max_microseconds", max_microseconds)
+    check(library.rlcore_agent_learn(self:pointer(), updates, microseconds, finished))
+    return finished[0]
+end
+
+function Agent:metric(name)
+    check(library.rlcore_agent_metric(self:pointer(), call.text("name", name), metric))
+    return metric[0]
+end
+
+function Agent:metric_names()
+    return call.names(function(index) return library.rlcore_agent_metric_name(self:pointer(), index) end)
+end
+
+-- A frozen copy of the current behaviour.
+function Agent:policy()
+    return Policy.make(function(out) return library.rlcore_policy_create(nil, self:pointer(), out) end)
+end
+
+-- Takes a policy's weights and normaliser, to train on from there.
+function Agent:adopt(policy)
+    check(library.rlcore_agent_adopt_policy(self:pointer(), Policy:pointer_of("policy", policy)))
+end
+
+function Agent:to_string()
+    return call.saved(function(...) return library.rlcore_agent_save_memory(self:pointer(), 0, ...) end)
+end
+
+return Agent

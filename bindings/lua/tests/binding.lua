@@ -1,0 +1,150 @@
+-- Tests the LuaJIT layer. The one argument is a folder to write in.
+local ffi = require("ffi")
+local c = require("rlcore.c")
+local rlcore = require("rlcore")
+local suite = require("tests.suite")
+
+local test, refused = suite.test, suite.refused
+local path = arg[1] .. "/Spielstände ゲーム"
+
+local function small()
+    return rlcore.agent("ppo", { observation_shape = 3, discrete_actions = { 2, 3 }, slots = 4 })
+end
+
+test("learns to tell two signs apart, for slots in any order", function()
+    local agent = rlcore.agent("dqn", { observation_shape = 1, discrete_actions = 2, slots = 6 })
+    for _ = 1, 1500 do
+        local actions = agent:act({ -1, 1 }, { 5, 2 })
+        agent:observe({ 1 - actions[2], actions[1] }, { 1, 1 }, nil, { 2, 5 })
+        agent:learn()
+    end
+    local actions, scores = agent:policy():act_with_scores({ -1, 1 })
+    assert(#actions == 2 and actions[1] == 1 and actions[2] == 0)
+    for i, expected in ipairs({ 0, 1, 1, 0 }) do assert(math.abs(scores[i] - expected) < 0.1) end
+end)
+
+test("errors carry the library's reason", function()
+    refused("gamma", rlcore.agent, "ppo", { gama = 0.9 })
+    refused("größe %s", rlcore.agent, "größe %s", {})
+    refused("Tetris", rlcore.env, "Tetris")
+    refused("missing", rlcore.load_policy, path .. "missing")
+    local agent = small()
+    refused("episode_return", agent.metric, agent, "episode_retrun")
+    refused("slot 2", agent.observe, agent, { 0 }, { 0 }, nil, { 2 })
+    refused("nan", agent.act, agent, { 0, 0 / 0, 0 })
+    assert(#agent:act({ 0, 0, 0 }) == 2, "the agent stays usable")
+end)
+
+test("wrong sizes and types never reach the library", function()
+    local agent, env, row = small(), rlcore.env("Pendulum-v1", 2), { 0, 0, 0 }
+    refused("observations has 2 values, but must have whole rows of 3", agent.act, agent, { 0, 0 })
+    refused("observations[2] is a string", agent.act, agent, { 0, "1", 0 })
+    refused("observations is a string, but must be a list", agent.act, agent, ("\0"):rep(12))
+    refused("slots has 2 values, but must have 1", agent.act, agent, row, { 0, 1 })
+    refused("a slot is 0.5", agent.act, agent, row, { 0.5 })
+    refused("a slot is 4294967296", agent.reset, agent, { 2 ^ 32 })
+    refused("ends has 1 values, but must have 2", agent.observe, agent, { 0, 0 }, { 0 })
+    refused("an end is 256", agent.observe, agent, { 0 }, { 256 })
+    refused("final_observations has 3 values, but must have 6", agent.observe, agent, { 0, 0 }, { 2, 2 }, row)
+    refused("actions has 1 values, but must have 2", env.step, env, { 0 })
+    refused("max_microseconds is nan", agent.learn, agent, nil, 0 / 0)
+    refused("must be an rlcore policy", agent.adopt, agent, env)
+    refused("must be an rlcore env", rlcore.agent, "ppo", {}, agent)
+    refused("zero byte", agent.save, agent, path .. "\0short")
+    refused("settings is nil", rlcore.agent, "ppo")
+    refused("bytes is a nil", rlcore.agent_from_string)
+    assert(agent:metric("steps") == 0 and #agent:act({}) == 0)
+end)
+
+test("reset frees some slots or all, of an agent or a policy", function()
+    local agent, row = small(), { 0, 0, 0 }
+    for _, slots in ipairs({ { 3 }, false }) do
+        agent:act(row, { 3 })
+        refused("slot 3", agent.act, agent, row, { 3 })
+        agent:reset(slots or nil)
+    end
+    agent:act(row, { 3 })
+    local policy = agent:policy()
+    policy:reset()
+    refused("4", policy.reset, policy, { 4 })
+end)
+
+test("a limit of zero or less does no work, and a huge one is none", function()
+    local agent = rlcore.agent("ppo", { observation_shape = 1, discrete_actions = 2, rollout_steps = 8 })
+    for _ = 1, 9 do agent:observe(agent:act({ 1 }), { rlcore.END_TERMINATED }) end
+    assert(agent:learn(0) == 0 and agent:learn(nil, -2 ^ 40) == 0 and agent:learn(1, math.huge) == 1)
+    local due = agent:metric("due_updates")
+    assert(due > 0 and agent:learn(2 ^ 32) == due)
+end)
+
+test("bytes are observed as strings", function()
+    local agent = rlcore.agent("ppo", { observation_shape = 6, observation_type = "byte", discrete_actions = 2 })
+    assert(agent.observation_length == 8 and agent.action_length == 1)
+    refused("must be a string", agent.act, agent, { 0, 0 })
+    assert(#agent:act("abcdef\0\0") == 1)
+    refused("final_observations has 6 values", agent.observe, agent, { 1 }, { rlcore.END_TRUNCATED }, "abcdef")
+    agent:observe({ 1 }, { rlcore.END_TRUNCATED }, "abcdef\0\0")
+    assert(agent:metric("episodes") == 1)
+end)
+
+test("settings come back as they went in", function()
+    local agent = small()
+    agent:set("learning_rate", 1 / 3)
+    agent:set("total_steps", 1e15)
+    assert(math.abs(agent:get("learning_rate") - 1 / 3) < 1e-7 and agent:get("total_steps") == 1e15)
+    assert(agent:get("discrete_actions")[2] == 3 and agent:get("layer_norm") == false)
+    assert(agent:get("activation") == "tanh")
+    suite.holds(table.concat(agent:metric_names(), " "), "entropy")
+    assert(rlcore.version == ("%d.%d.%d"):format(c.VERSION_MAJOR, c.VERSION_MINOR, c.VERSION_PATCH))
+end)
+
+test("saves to files and to strings", function()
+    local agent = rlcore.agent("sac", { seed = 7 }, rlcore.env("Pendulum-v1"))
+    local policy, bytes = agent:policy(), agent:to_string()
+    agent:save(path)
+    assert(rlcore.load_agent(path):to_string() == bytes and rlcore.agent_from_string(bytes):to_string() == bytes)
+    policy:save(path)
+    assert(rlcore.load_policy(path):weights_hash() == policy:weights_hash() and #policy:weights_hash() == 16)
+
+    local heir = rlcore.agent("sac", {}, rlcore.env("Pendulum-v1"))
+    assert(heir:policy():weights_hash() ~= policy:weights_hash())
+    heir:adopt(rlcore.policy_from_string(policy:to_string()))
+    assert(heir:policy():weights_hash() == policy:weights_hash())
+    refused("checksum", rlcore.agent_from_string, bytes:sub(1, -5) .. "oops")
+end)
+
+ffi.cdef([[
+    struct mallinfo2 { size_t arena, others[3], mapped, unused[2], in_use, rest[2]; };
+    struct mallinfo2 mallinfo2(void);
+]])
+
+local function heap_megabytes()
+    local heap = ffi.C.mallinfo2()
+    return tonumber(heap.in_use + heap.mapped) / 1e6
+end
+
+test("closing frees an agent, and so does collecting it", function()
+    collectgarbage()
+    local settings, before = { observation_shape = 100, discrete_actions = 2, replay_size = 30000 }, heap_megabytes()
+    local agents = { rlcore.agent("dqn", settings), rlcore.agent("dqn", settings) }
+    local each = (heap_megabytes() - before) / 2
+    assert(each > 10)
+    agents[1]:close()
+    agents[1]:close()
+    refused("this agent is closed", agents[1].learn, agents[1])
+    assert(heap_megabytes() < before + each + 1)
+    agents[1], agents[2] = nil, nil
+    collectgarbage()
+    assert(heap_megabytes() < before + 1)
+end)
+
+test("every declaration is in the library", function()
+    local count = 0
+    for line in io.lines(assert(package.searchpath("rlcore.c", package.path))) do
+        local name = line:match("[ *](rlcore_[%w_]+)%(")
+        count = count + (name and c.library[name] and 1 or 0)
+    end
+    assert(count > 100)
+end)
+
+os.exit(suite.run(), true)
