@@ -1,0 +1,2 @@
+-- The game's own settings. Run `love tests/love` from bindings/lua.
+dofile("conf.lua")
