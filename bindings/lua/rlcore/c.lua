@@ -26,6 +26,7 @@ typedef struct rlcore_replay rlcore_replay;
 typedef struct rlcore_rollout rlcore_rollout;
 typedef void (*rlcore_enqueue_run)(void *argument);
 typedef int32_t (*rlcore_progress)(void *user, const rlcore_trainer *trainer);
+typedef int32_t (*rlcore_exchange)(void *user, rlcore_agent *learner);
 typedef struct rlcore_allocator {
     int32_t size;
     void *user;
@@ -90,6 +91,12 @@ rlcore_status rlcore_agent_values(rlcore_agent *agent, int32_t count, const void
 rlcore_status rlcore_agent_weights_hash(const rlcore_agent *agent, uint64_t *hash);
 rlcore_status rlcore_agent_create_actor(rlcore_agent *learner, rlcore_agent **out);
 void rlcore_agent_destroy(rlcore_agent *agent);
+rlcore_status rlcore_agent_create_remote_actor(rlcore_context *context, const rlcore_config *config, int32_t number, const void *bytes, int64_t size, rlcore_agent **out);
+rlcore_status rlcore_agent_message_sizes(const rlcore_agent *agent, int64_t *weights_bytes, int64_t *steps_bytes);
+rlcore_status rlcore_agent_pack_weights(const rlcore_agent *learner, void *bytes, int64_t capacity, int64_t *size);
+rlcore_status rlcore_agent_unpack_weights(rlcore_agent *actor, const void *bytes, int64_t size);
+rlcore_status rlcore_agent_pack_steps(rlcore_agent *actor, void *bytes, int64_t capacity, int64_t *size);
+rlcore_status rlcore_agent_unpack_steps(rlcore_agent *learner, const void *bytes, int64_t size);
 rlcore_status rlcore_policy_create(rlcore_context *context, const rlcore_agent *agent, rlcore_policy **out);
 rlcore_status rlcore_policy_copy(rlcore_context *context, const rlcore_policy *policy, rlcore_policy **out);
 rlcore_status rlcore_policy_act(rlcore_policy *policy, int32_t count, const int32_t *slots, const void *observations, float *actions);
@@ -159,6 +166,7 @@ rlcore_status rlcore_trainer_create(rlcore_context *context, const rlcore_config
 rlcore_status rlcore_trainer_record(rlcore_trainer *trainer, const char *folder);
 rlcore_status rlcore_trainer_resume(rlcore_context *context, const char *folder, const rlcore_env *env, rlcore_trainer **out);
 rlcore_status rlcore_trainer_run(rlcore_trainer *trainer, rlcore_progress progress, void *user);
+rlcore_status rlcore_trainer_run_remote(rlcore_trainer *trainer, rlcore_exchange exchange, rlcore_progress progress, void *user);
 const char *rlcore_trainer_outcome(const rlcore_trainer *trainer);
 const rlcore_policy *rlcore_trainer_policy(const rlcore_trainer *trainer);
 rlcore_status rlcore_trainer_metric(const rlcore_trainer *trainer, const char *name, double *value);

@@ -107,6 +107,9 @@ namespace RLCore.Interop
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate int ProgressCallback(void* user, IntPtr trainer);
 
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate int ExchangeCallback(void* user, IntPtr learner);
+
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct Allocator
     {
@@ -246,6 +249,12 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_weights_hash(AgentHandle agent, ulong* hash);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_create_actor(AgentHandle learner, IntPtr* @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern void rlcore_agent_destroy(IntPtr agent);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_create_remote_actor(ContextHandle context, ConfigHandle config, int number, void* bytes, long size, IntPtr* @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_message_sizes(AgentHandle agent, long* weights_bytes, long* steps_bytes);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_pack_weights(AgentHandle learner, void* bytes, long capacity, long* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_unpack_weights(AgentHandle actor, void* bytes, long size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_pack_steps(AgentHandle actor, void* bytes, long capacity, long* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_unpack_steps(AgentHandle learner, void* bytes, long size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_create(ContextHandle context, AgentHandle agent, IntPtr* @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_copy(ContextHandle context, PolicyHandle policy, IntPtr* @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_act(PolicyHandle policy, int count, int* slots, void* observations, float* actions);
@@ -315,6 +324,7 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_trainer_record(TrainerHandle trainer, byte* folder);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_trainer_resume(ContextHandle context, byte* folder, EnvHandle env, IntPtr* @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_trainer_run(TrainerHandle trainer, IntPtr progress, void* user);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_trainer_run_remote(TrainerHandle trainer, IntPtr exchange, IntPtr progress, void* user);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern byte* rlcore_trainer_outcome(TrainerHandle trainer);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern IntPtr rlcore_trainer_policy(TrainerHandle trainer);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_trainer_metric(TrainerHandle trainer, byte* name, double* value);
