@@ -55,6 +55,20 @@ static void quote_and_note_lines(const char *at, char *quoted, rlc_settings_entr
     }
 }
 
+/* Names the usual slips of a person who types JSON, from where the parser stopped. */
+static const char *hint_for(const char *text, const json_error_t *error)
+{
+    if (!text[strspn(text, " \t\r\n")]) return "; the file is empty, and the least that it can hold is {}";
+    if (error->position < 1 || json_error_code(error) != json_error_invalid_syntax) return "";
+    const char *last = text + error->position - 1, *before = last;
+    while (before > text && rlc_is_blank(before[-1])) before--;
+    if (*last == '/' || *last == '#') return "; JSON has no comments";
+    if (*last == '`') return "; remove the Markdown fence";
+    if ((*last == '}' || *last == ']') && before > text && before[-1] == ',') return "; remove the comma before it";
+    const bool letter = (*last | 32) >= 'a' && (*last | 32) <= 'z';
+    return letter || *last == '\'' ? "; keys and text need double quotes, and numbers must be finite" : "";
+}
+
 static rlcore_status parse_json(rlcore_run_file *file, const char *text)
 {
     int64_t colons = 0;
@@ -65,11 +79,14 @@ static rlcore_status parse_json(rlcore_run_file *file, const char *text)
     quote_and_note_lines(text, quoted, file->entries);
     json_error_t error;
     file->root = json_loads(quoted, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    const char *hint = file->root ? "" : hint_for(quoted, &error);
     rlc_free(file->context, quoted);
     if (json_is_object(file->root)) return RLCORE_OK;
     if (file->root) return refuse(file, 1, "settings must be a JSON object, such as {\"gamma\": 0.99}");
     if (json_error_code(&error) == json_error_out_of_memory) return rlc_json_out_of_memory();
-    return refuse(file, error.line, "not valid JSON: %s", error.text);
+    if (json_error_code(&error) == json_error_null_character)
+        return refuse(file, error.line, "text cannot hold the character \\u0000");
+    return refuse(file, error.line, "not valid JSON: %s%s", error.text, hint);
 }
 
 static rlcore_status join_list(const rlcore_run_file *file, const rlc_settings_entry *entry, const json_t *list,

@@ -147,6 +147,13 @@ static void anything_else_gets_its_line_and_changes_nothing(void **state)
         {AFTER_A_GOOD_LINE("\"toy\": {\n\"x\": {}}"), RLCORE_ERROR_FORMAT, "line 4: \"x\" is a section within"},
         {AFTER_A_GOOD_LINE("\"gamma\": 1,"), RLCORE_ERROR_FORMAT, "line 4: not valid JSON"},
         {"[1]", RLCORE_ERROR_FORMAT, "must be a JSON object"},
+        {AFTER_A_GOOD_LINE("\"gamma\": 1 # why"), RLCORE_ERROR_FORMAT, "JSON has no comments"},
+        {AFTER_A_GOOD_LINE("\"hidden\": [1, ]"), RLCORE_ERROR_FORMAT, "remove the comma"},
+        {AFTER_A_GOOD_LINE("\"loss\": huber"), RLCORE_ERROR_FORMAT, "need double quotes"},
+        {AFTER_A_GOOD_LINE("'gamma': 1"), RLCORE_ERROR_FORMAT, "need double quotes"},
+        {"{\"title\": \"a\\u0000\"}", RLCORE_ERROR_FORMAT, "line 1: text cannot hold"},
+        {"```json\n{}\n```", RLCORE_ERROR_FORMAT, "Markdown fence"},
+        {" \r\n", RLCORE_ERROR_FORMAT, "the file is empty"},
         {"", RLCORE_ERROR_FORMAT, "line 1: not valid JSON"},
     };
     rlcore_config *config = config_of(&learner, "");
