@@ -1,8 +1,6 @@
-/* The clock and the heap on Windows. */
+/* The clock on Windows. It has a file to itself so that a test can link its own. */
 #include "base/clock.h"
-#include "base/heap.h"
 
-#include <malloc.h>
 #include <windows.h>
 
 int64_t rlc_clock_nanoseconds(void)
@@ -12,14 +10,4 @@ int64_t rlc_clock_nanoseconds(void)
     QueryPerformanceFrequency(&rate);
     /* Whole seconds apart, or the product would overflow within the hour. */
     return ticks.QuadPart / rate.QuadPart * 1000000000 + ticks.QuadPart % rate.QuadPart * 1000000000 / rate.QuadPart;
-}
-
-void *rlc_heap_allocate(size_t bytes, size_t alignment)
-{
-    return _aligned_malloc(bytes, alignment);
-}
-
-void rlc_heap_release(void *block)
-{
-    _aligned_free(block);
 }
