@@ -24,11 +24,17 @@ bool rlc_has_critic(const rlc_learner *learner)
     return learner->model_count > 1 || rlc_network_spec_of(learner->models[0].online)->heads[1].size;
 }
 
+rlc_critic rlc_critic_of(const rlc_learner *learner)
+{
+    const bool separate = learner->model_count > 1;
+    return (rlc_critic){learner->models[separate].online, !separate};
+}
+
 rlcore_tensor *rlc_state_value(rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations)
 {
     if (!rlc_has_critic(learner)) return NULL;
-    const bool separate = learner->model_count > 1;
-    return rlc_network_forward(learner->models[separate].online, tape, &observations->input, true).heads[!separate];
+    const rlc_critic critic = rlc_critic_of(learner);
+    return rlc_network_forward(critic.network, tape, &observations->input, true).heads[critic.head];
 }
 
 rlc_chunk rlc_batch_chunk(const rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)

@@ -24,6 +24,14 @@ rlcore_status rlc_add_policy_and_critic(rlc_learner *learner, int32_t optimizer)
 
 bool rlc_has_critic(const rlc_learner *learner);
 
+/* Where V(s) comes out: a network of its own, or the policy's second head. */
+typedef struct rlc_critic {
+    rlcore_network *network;
+    int32_t head;
+} rlc_critic;
+
+rlc_critic rlc_critic_of(const rlc_learner *learner);
+
 /* An algorithm's `value`: V(s) without gradients, or NULL without a critic. */
 rlcore_tensor *rlc_state_value(rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations);
 

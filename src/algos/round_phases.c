@@ -1,6 +1,7 @@
 #include "algos/round_phases.h"
 
 #include "algos/policy_gradient.h"
+#include "nn/pair.h"
 
 static int32_t rows_to_list(const rlc_learner *learner)
 {
@@ -34,8 +35,29 @@ static int32_t align_values(const rlc_learner *learner, int32_t first, int32_t c
     return rlc_encoder_memory_size(&learner->encoder) ? rlc_align_to_segments(learner, first, count) : count;
 }
 
+/* Rows without a memory are independent, so two threads can take half each. Convolutions share out by themselves. */
+static void predict_in_halves(rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)
+{
+    const rlc_chunk halves[] = {{NULL, first, count / 2}, {NULL, first + count / 2, count - count / 2}};
+    const rlc_critic critic = rlc_critic_of(learner);
+    rlc_observations observations[2];
+    rlc_network_call calls[2];
+    for (int32_t i = 0; i < 2; i++) {
+        observations[i] = rlc_load_observations(learner, tape, halves[i]);
+        calls[i] = (rlc_network_call){critic.network, &observations[i].input, .frozen = true};
+    }
+    rlc_network_forward_pair(tape, calls);
+    for (int32_t i = 0; i < 2 && rlc_tape_live(tape); i++)
+        rlcore_tensor_read(calls[i].output.heads[critic.head], halves[i].count,
+                           learner->on_policy->round.values + halves[i].first);
+}
+
 static void predict_values(rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count)
 {
+    if (count > 1 && !learner->encoder.channels && !rlc_encoder_memory_size(&learner->encoder)) {
+        predict_in_halves(learner, tape, first, count);
+        return;
+    }
     const rlc_observations observations = rlc_load_observations(learner, tape, (rlc_chunk){NULL, first, count});
     const rlcore_tensor *values = rlc_state_value(learner, tape, &observations);
     if (rlc_tape_live(tape)) rlcore_tensor_read(values, count, learner->on_policy->round.values + first);

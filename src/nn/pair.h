@@ -10,7 +10,8 @@ typedef struct rlc_network_call {
     rlc_network_output output; /* receives the result */
 } rlc_network_call;
 
-/* rlc_network_forward() for two different networks without an LSTM, on two threads if the tape's context has them. */
+/* rlc_network_forward() for two networks without an LSTM, on two threads if the tape's context has them. They can be
+ * the same one if it is frozen in both calls. */
 void rlc_network_forward_pair(rlcore_tape *tape, rlc_network_call *calls);
 
 #endif
