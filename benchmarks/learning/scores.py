@@ -14,6 +14,7 @@ import argparse
 import fnmatch
 import json
 import math
+import os
 import statistics
 import subprocess
 import sys
@@ -25,6 +26,8 @@ from pathlib import Path
 # Presets are tuned on seeds below this one.
 FIRST_SEED = 1000
 QUICK_SEEDS = 3
+# OpenBLAS's idle workers spin at the start, which would show in the times.
+ONE_THREAD = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
 QUICK_PRESETS = [
     "dqn-cartpole",
     "reinforce-cartpole",
@@ -94,7 +97,7 @@ def rule_of(preset: str) -> Rule:
 
 def output_of(command: list[str]) -> list[str]:
     try:
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        done = subprocess.run(command, capture_output=True, text=True, check=False, env=ONE_THREAD)
     except OSError as error:
         sys.exit(f"cannot run {command[0]}: {error.strerror}. Build it with ./dev build, or give --program.")
     if done.returncode:

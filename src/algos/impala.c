@@ -79,7 +79,7 @@ static rlcore_tensor *loss(rlc_learner *learner, rlcore_tape *tape, int32_t firs
 }
 
 static const rlc_phase learn = {
-    .rows = rlc_round_positions, .align = rlc_align_to_segments, .loss = loss, .optimizers = 1};
+    .rows = rlc_round_positions, .align = rlc_align_to_segments, .loss = loss, .optimizers = RLC_STEP_POLICY};
 
 const rlc_algorithm rlc_impala = {
     .schema = {"impala",

@@ -15,6 +15,9 @@
 /* The optimizer that steps at critic_learning_rate; the others use learning_rate. */
 #define RLC_CRITIC_OPTIMIZER 1
 
+/* Bits of a phase's optimizers. The first moves the acting network, and any other that was added with it. */
+enum { RLC_STEP_POLICY = 1, RLC_STEP_CRITICS = 1 << RLC_CRITIC_OPTIMIZER };
+
 typedef struct rlc_model {
     const char *name; /* in files */
     rlcore_network *online, *target;

@@ -70,17 +70,12 @@ static void copy_behaviour(const rlc_decider *to, const rlc_decider *from)
                sizeof(float) * (size_t)rlc_encoder_normal_size(to->encoder));
 }
 
-void rlc_policy_refresh(rlcore_policy *policy, const rlcore_agent *agent)
-{
-    copy_behaviour(&policy->decider, &agent->decider);
-}
-
 rlcore_status rlcore_policy_create(rlcore_context *context, const rlcore_agent *agent, rlcore_policy **out)
 {
     RLC_CLEAR_OUT(out);
     RLC_REQUIRE(agent);
     RLC_TRY(rlc_policy_create_blank(context, agent->config, out));
-    rlc_policy_refresh(*out, agent);
+    copy_behaviour(&(*out)->decider, &agent->decider);
     return RLCORE_OK;
 }
 

@@ -29,9 +29,6 @@ struct rlcore_policy {
 /* A policy whose weights and normaliser are zeros, to be loaded. `config` is a policy's, or an agent's. */
 rlcore_status rlc_policy_create_blank(const rlcore_context *context, const rlcore_config *config, rlcore_policy **out);
 
-/* Gives a policy the current behaviour of the agent that it was made from, without allocating. */
-void rlc_policy_refresh(rlcore_policy *policy, const rlcore_agent *agent);
-
 /* Visits the weights, as "policy.*", and the normaliser. */
 void rlc_policy_visit(rlcore_policy *policy, rlc_visitor *visitor);
 

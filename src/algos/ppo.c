@@ -98,8 +98,11 @@ static void stop_if_far(rlc_learner *learner)
     if (limit > 0 && learner->driver.logs[KL] > limit) rlc_round_stop(learner);
 }
 
-static const rlc_phase learn = {
-    .rows = rlc_round_batch_rows, .align = rlc_align_batch, .loss = loss, .optimizers = 1, .finish = stop_if_far};
+static const rlc_phase learn = {.rows = rlc_round_batch_rows,
+                                .align = rlc_align_batch,
+                                .loss = loss,
+                                .optimizers = RLC_STEP_POLICY,
+                                .finish = stop_if_far};
 
 const rlc_algorithm rlc_ppo = {
     .schema = {"ppo",

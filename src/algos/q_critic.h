@@ -4,9 +4,8 @@
 
 #include "algos/off_policy.h"
 
-/* Places in the learner's models, and bits of a phase's optimizers. */
+/* Places in the learner's models. */
 enum { RLC_ACTOR, RLC_CRITIC, RLC_SECOND_CRITIC };
-enum { RLC_STEP_ACTOR = 1, RLC_STEP_CRITICS = 1 << RLC_CRITIC_OPTIMIZER };
 
 rlcore_status rlc_add_actor_and_critics(rlc_learner *learner, bool actor_has_target, int32_t critics);
 

@@ -3,7 +3,7 @@
 
 enum { CRITIC_LOSS, ACTOR_LOSS, ALPHA_LOSS, ALPHA, ENTROPY };
 enum { NOISE, NEXT_NOISE, NOISE_SETS };
-enum { LOG_ALPHA = RLC_SECOND_CRITIC + 1, ALPHA_OPTIMIZER = 2 };
+enum { LOG_ALPHA = RLC_SECOND_CRITIC + 1, ALPHA_OPTIMIZER = 2, STEP_ALPHA = 1 << ALPHA_OPTIMIZER };
 
 static const rlc_setting table[] = {
     RLC_AGENT_SETTING(entropy_weight, RLC_NUMBER, "1", 1e-12, 1000, "Weight of the entropy bonus, or its first value"),
@@ -95,8 +95,7 @@ static rlcore_tensor *actor_loss(rlc_learner *learner, rlcore_tape *tape, int32_
 }
 
 static const rlc_phase critics = {.rows = rlc_batch_rows, .loss = critic_loss, .optimizers = RLC_STEP_CRITICS};
-static const rlc_phase actor = {
-    .rows = rlc_batch_rows, .loss = actor_loss, .optimizers = RLC_STEP_ACTOR | 1 << ALPHA_OPTIMIZER};
+static const rlc_phase actor = {.rows = rlc_batch_rows, .loss = actor_loss, .optimizers = RLC_STEP_POLICY | STEP_ALPHA};
 
 const rlc_algorithm rlc_sac = {
     .schema = {"sac",

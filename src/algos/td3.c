@@ -53,7 +53,7 @@ static rlcore_tensor *actor_loss(rlc_learner *learner, rlcore_tape *tape, int32_
 }
 
 static const rlc_phase critics = {.rows = rlc_batch_rows, .loss = critic_loss, .optimizers = RLC_STEP_CRITICS};
-static const rlc_phase actor = {.rows = actor_rows, .loss = actor_loss, .optimizers = RLC_STEP_ACTOR};
+static const rlc_phase actor = {.rows = actor_rows, .loss = actor_loss, .optimizers = RLC_STEP_POLICY};
 
 const rlc_algorithm rlc_td3 = {
     .schema = {"td3",

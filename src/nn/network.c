@@ -98,7 +98,8 @@ static bool same_activation(const rlc_body_settings *a, const rlc_body_settings 
            (a->activation == b->activation && (a->activation != RLC_LEAKY_RELU || a->leaky_slope == b->leaky_slope));
 }
 
-bool rlc_network_same_shape(const rlcore_network *a, const rlcore_network *b)
+/* Whether two networks have the same parameters in the same places and compute the same function of them. */
+static bool same_shape(const rlcore_network *a, const rlcore_network *b)
 {
     bool same = a->parameters.count == b->parameters.count && same_activation(&a->spec.body, &b->spec.body) &&
                 rlc_torso_same(&a->torso, &b->torso);
@@ -109,7 +110,7 @@ bool rlc_network_same_shape(const rlcore_network *a, const rlcore_network *b)
 rlcore_status rlc_network_check_target(const rlcore_network *target, const rlcore_network *source)
 {
     if (target == source) return rlc_fail(RLCORE_ERROR_ARGUMENT, "target and source are the same network");
-    if (rlc_network_same_shape(target, source)) return RLCORE_OK;
+    if (same_shape(target, source)) return RLCORE_OK;
     return rlc_fail(RLCORE_ERROR_ARGUMENT, "target and source differ in their inputs, layers, activation or outputs");
 }
 

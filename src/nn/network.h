@@ -86,9 +86,6 @@ int64_t rlc_network_work(const rlcore_network *network);
 /* The Euclidean norm of all weights. */
 double rlc_network_norm(const rlcore_network *network);
 
-/* Whether two networks have the same parameters in the same places and compute the same function of them. */
-bool rlc_network_same_shape(const rlcore_network *a, const rlcore_network *b);
-
 /* Fails unless `target` is another network of the same shape. */
 rlcore_status rlc_network_check_target(const rlcore_network *target, const rlcore_network *source);
 
