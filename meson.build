@@ -63,6 +63,7 @@ import('pkgconfig').generate(rlcore_shared,
   description: 'Deep reinforcement learning as an embeddable C library',
   libraries_private: library_dependencies,
 )
+subdir('bindings/cmake')
 
 # Another project that takes this one in gets the library alone, unless it enables more.
 wanted = {}
