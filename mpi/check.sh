@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# Builds librlcore_mpi and tests it on real ranks of this machine, with Open MPI. Usage: mpi/check.sh [CHECK]...
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+./dev install libopenmpi-dev openmpi-bin
+if [[ -f build/build.ninja ]]; then meson configure build -Dmpi=enabled; else meson setup build -Dmpi=enabled; fi >/dev/null
+ninja -C build --quiet mpi/rlcore-mpi mpi/test_ranks
+
+work=$(mktemp -d)
+trap 'jobs -p | xargs -r kill; rm -rf "$work"' EXIT
+program=build/mpi/rlcore-mpi
+export OPENBLAS_NUM_THREADS=1
+
+# Shared memory and loopback only. The time limit is for a hang, and far above what a slow machine needs.
+mpirun=(timeout 600 mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl "self,vader"
+    --mca btl_vader_single_copy_mechanism none --mca oob_tcp_if_include lo --mca odls_base_sigkill_timeout 0)
+
+# expect CODE PATTERN RANKS COMMAND...
+expect() {
+    local code=0
+    "${mpirun[@]}" -n "${@:3}" >"$work/output" 2>&1 </dev/null || code=$?
+    ((code == $1)) && grep -qE "$2" "$work/output" && return
+    cat "$work/output"
+    echo "The exit code is $code; expected $1, and output that matches: $2"
+    return 1
+}
+
+check_library() {
+    diff <(grep '^RLCORE_API' include/rlcore/rlcore_mpi.h | grep -oE 'rlcore_mpi_\w+' | sort) \
+        <(nm -D --defined-only build/mpi/librlcore_mpi.so | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort)
+    objdump -p build/mpi/librlcore_mpi.so | grep 'SONAME *librlcore_mpi\.so\.1$' >/dev/null
+    if nm -D -u build/librlcore.so | grep -i '\bp\?mpi_'; then return 1; fi
+}
+
+check_ranks() {
+    "${mpirun[@]}" -n 4 build/mpi/test_ranks </dev/null
+}
+
+check_learning() {
+    expect 0 'Stopped at the mark' 4 "$program" impala-cartpole --set max_policy_lag=10 --set max_steps=2e7
+    grep -qE 'policy lag [0-9.]+ \(worst ([1-9]|10)\)' "$work/output"
+}
+
+# It is built as a user would build it.
+check_example() {
+    local flags
+    read -ra flags <<<"$(PKG_CONFIG_PATH=$PWD/build/meson-uninstalled pkg-config --cflags --libs rlcore_mpi)"
+    ${CC:-cc} mpi/example.c -o "$work/example" "${flags[@]}" -Wl,-rpath,"$PWD/build:$PWD/build/mpi"
+    expect 0 'Outcome: mark' 5 "$work/example" "$work/boat"
+}
+
+check_mistakes() {
+    expect 2 'there is 1 rank' 1 "$program" impala-cartpole --out "$work/unused"
+    expect 2 'actors is 1, but must be 2 or more' 3 "$program" impala-cartpole --set actors=1
+    expect 2 'rank 0: .*"gama".*"gamma"' 2 "$program" impala-cartpole --set gama=1
+    expect 2 'Usage: ' 2 "$program" impala-cartpole --set
+    [[ ! -e $work/unused ]]
+}
+
+# kill_rank RANK: once the run has a checkpoint with steps in it.
+kill_rank() {
+    local run=$work/killed$1 job before code=0
+    # shellcheck disable=SC2016
+    "${mpirun[@]}" -n 3 sh -c 'echo $$ >"$0.$OMPI_COMM_WORLD_RANK" && exec "$@"' "$run" "$program" impala-cartpole \
+        --out "$run" --set actors=3 --set max_steps=1e15 --set stop_at_mark=false --set checkpoint_seconds=0.05 \
+        >"$work/output" 2>&1 </dev/null &
+    job=$!
+    until grep -qs ',updates,[1-9]' "$run/metrics.csv"; do kill -0 "$job"; sleep 0.05; done
+    before=$(cksum <"$run/checkpoint.safetensors")
+    while [[ $(cksum <"$run/checkpoint.safetensors") == "$before" ]]; do kill -0 "$job"; sleep 0.05; done
+    kill -KILL "$(<"$run.$1")"
+    wait "$job" || code=$?
+    ((code == 137)) || { cat "$work/output" && echo "The exit code is $code; expected 137" && return 1; }
+}
+
+check_killed_actor() {
+    kill_rank 2
+    expect 0 'Stopped at the mark' 4 "$program" --resume "$work/killed2" --set stop_at_mark=true --set max_steps=1e8
+    grep -qE 'with 3 actor ranks, from step [1-9]' "$work/output"
+}
+
+check_killed_learner() {
+    kill_rank 0
+    expect 0 'Stopped at the mark' 2 "$program" --resume "$work/killed0" --set stop_at_mark=true --set max_steps=1e8
+    grep -qE 'with 1 actor rank, from step [1-9]' "$work/output"
+}
+
+(($#)) || set -- library ranks learning example mistakes killed_actor killed_learner
+for check; do
+    SECONDS=0
+    "check_$check"
+    echo "ok $check ($SECONDS s)"
+done
