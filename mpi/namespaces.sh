@@ -13,7 +13,13 @@ fi
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 prefix=rlcore$$ subnet=192.0.2 nodes=(1 2 3) made=()
 work=$(mktemp -d)
-trap 'for each in "${made[@]}"; do ip netns delete "$each"; done; rm -rf "$work"' EXIT
+export TMPDIR=$work OPENBLAS_NUM_THREADS=1
+
+clean_up() {
+    for each in "${made[@]}"; do ip netns delete "$each"; done
+    rm -rf "$work"
+}
+trap clean_up EXIT
 
 add_namespace() {
     ip netns add "$1"
@@ -34,14 +40,14 @@ done
 counted() { ip netns exec "$prefix-$1" cat "/sys/class/net/wire/statistics/$2_bytes"; }
 
 # The learner is alone on the first node, and each of the others has two actors.
-OPENBLAS_NUM_THREADS=1 timeout 600 bash mpi/namespaces.sh enter "$prefix" "$subnet.1" "$(printf '%q ' \
-    mpirun --allow-run-as-root --bind-to none --host "$subnet.1:1,$subnet.2:2,$subnet.3:2" -x OPENBLAS_NUM_THREADS \
+timeout 600 bash mpi/namespaces.sh enter "$prefix" "$subnet.1" "$(printf '%q ' \
+    mpirun --allow-run-as-root --bind-to none --host "$subnet.1:1,$subnet.2:2,$subnet.3:2" \
     --mca plm_rsh_agent "bash mpi/namespaces.sh enter $prefix" --mca plm_rsh_no_tree_spawn 1 \
     --mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include wire --mca oob_tcp_if_include wire \
     build/mpi/rlcore-mpi impala-cartpole --set max_steps=2e7)" </dev/null | tee "$work/output"
 grep -q 'Stopped at the mark' "$work/output"
 
-# A step of CartPole is 44 bytes, and the actors get 5,000 bytes of weights for every 160 steps that brought an update.
+# A step of CartPole is 44 bytes, and most messages of 160 steps are answered with over 5,000 bytes of weights.
 steps=$(sed -n 's/^Step \([0-9]*\):.*/\1/p' "$work/output" | tail -n 1)
 echo "For $steps steps, the learner received $(counted 1 rx) bytes and sent $(counted 1 tx)."
 (($(counted 1 rx) >= 44 * steps && $(counted 1 tx) >= 5000 * steps / 160 / 2))
