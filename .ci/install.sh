@@ -1,28 +1,69 @@
 #!/usr/bin/env bash
-# Installs to a prefix outside the checkout, then builds and runs every example there as a user would.
-# Usage: .ci/install.sh BUILD_FOLDER
+# Uses rlcore from outside the checkout as a user would: as a Meson subproject, then installed, through pkg-config and
+# CMake. The library is compiled once, as the subproject, and installed from there.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+./dev install cmake
 
-outside=$(mktemp -d)
+checkout=$PWD outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
-prefix=$outside/prefix
-meson setup "$1" --prefix "$prefix" --libdir lib -Dtools=enabled -Dtests=disabled -Dexamples=disabled \
-    -Dbenchmarks=disabled >/dev/null
-meson install -C "$1" --quiet
+prefix=$outside/prefix build=$outside/build
 cp -r examples "$outside"
 cd "$outside/examples"
 
-export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
-read -ra shared < <(pkg-config --cflags --libs rlcore)
-read -ra static < <(pkg-config --static --cflags --libs rlcore)
-LD_LIBRARY_PATH=$prefix/lib "$prefix/bin/rlcore" list presets >/dev/null
+fail() { echo "install.sh: $1" >&2 && exit 1; }
+is_dynamic() { objdump -p "$1" | grep 'NEEDED *librlcore\.so\.[0-9]' >/dev/null; }
 
+# The C++ example learns, and turns a mistake into an exception with the library's words.
+check_balance() {
+    local said status=0
+    "$1"
+    said=$("$1" gama=0.9 2>&1) || status=$?
+    [[ $status == 2 && $said == 'rl::error 1: '*gama*gamma* ]] || fail "$1 ended with $status, and said: $said"
+}
+
+# check_example SOURCE
+check_example() {
+    local name=${1%.c} flags shared static
+    read -ra flags < <(pkg-config --cflags rlcore)
+    read -ra shared < <(pkg-config --libs rlcore)
+    read -ra static < <(pkg-config --static --libs rlcore)
+    cc -O2 -c "$1" "${flags[@]}" -pthread
+    cc "$name.o" "${shared[@]}" -lm -pthread -o "$name"
+    cc -static "$name.o" "${static[@]}" -o "$name-static"
+    is_dynamic "$name"
+    LD_LIBRARY_PATH=$prefix/lib "./$name" >/dev/null
+    "./$name-static" >/dev/null
+}
+
+echo "== Meson subproject"
+mkdir cpp/subprojects
+ln -s "$checkout" cpp/subprojects/rlcore
+meson setup "$build" cpp --force-fallback-for=rlcore --prefix "$prefix" --libdir lib -Dwarning_level=3 -Dwerror=true \
+    >/dev/null
+programs=$(meson introspect "$build" --targets | grep -o '"type": "executable"' | wc -l)
+((programs == 1)) || fail "the subproject brings programs of its own"
+meson configure "$build" -Drlcore:tools=enabled
+meson compile -C "$build" >/dev/null
+check_balance "$build/balance"
+
+echo "== pkg-config"
+meson install -C "$build" --quiet --no-rebuild
+export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+LD_LIBRARY_PATH=$prefix/lib "$prefix/bin/rlcore" list presets >/dev/null
 for example in *.c; do
     echo "$example"
-    cc -O2 "$example" "${shared[@]}" -lm -pthread -o shared
-    objdump -p shared | grep 'NEEDED *librlcore\.so\.[0-9]' >/dev/null
-    LD_LIBRARY_PATH=$prefix/lib ./shared >/dev/null
-    cc -O2 -static "$example" "${static[@]}" -o static
-    ./static >/dev/null
+    check_example "$example"
 done
+
+echo "== CMake, after the installed tree has moved"
+unset PKG_CONFIG_PATH
+mv "$prefix" "$outside/moved here"
+cmake -S cpp -B cmake -G Ninja -DCMAKE_PREFIX_PATH="$outside/moved here" >/dev/null
+cmake --build cmake >/dev/null
+is_dynamic cmake/balance
+! is_dynamic cmake/balance_static || fail "rlcore::static links the shared library"
+check_balance cmake/balance
+check_balance cmake/balance_static
+sed -i 's/rlcore 1.0/rlcore 99/' cpp/CMakeLists.txt
+! cmake cmake &>/dev/null || fail "CMake accepts rlcore as version 99"
