@@ -21,13 +21,25 @@ typedef struct mover {
     int64_t bytes;
 } mover;
 
+/* Large layers lie in memory with their outputs side by side. In that order they are copied, not transposed. */
+static rlc_array with_first_axis_last(const rlc_array *array)
+{
+    rlc_array turned = *array;
+    for (int32_t axis = 0; axis < array->rank; axis++) {
+        turned.shape[axis] = array->shape[(axis + 1) % array->rank];
+        turned.strides[axis] = array->strides[(axis + 1) % array->rank];
+    }
+    return turned;
+}
+
 static rlcore_status move(rlc_visitor *visitor, const char *name, const rlc_array *array)
 {
     (void)name;
     mover *self = (mover *)visitor;
+    const rlc_array turned = with_first_axis_last(array);
     const int64_t count = rlc_array_count(array);
-    if (self->to) rlc_array_read(array, 0, count, self->to + self->bytes);
-    if (self->from) rlc_array_write(array, 0, count, self->from + self->bytes);
+    if (self->to) rlc_array_read(&turned, 0, count, self->to + self->bytes);
+    if (self->from) rlc_array_write(&turned, 0, count, self->from + self->bytes);
     self->bytes += count * rlc_dtype_size(array->type);
     return RLCORE_OK;
 }

@@ -8,7 +8,15 @@
 #include <string.h>
 
 /* Offsets from docs/distributed.md. */
-enum { VERSION_AT = 4, CHECKSUM_AT = 8, SIZE_AT = 16, BODY_AT = 104, EVENTS_AT = 136, WEIGHTS_AT = 144 };
+enum {
+    VERSION_AT = 4,
+    CHECKSUM_AT = 8,
+    SIZE_AT = 16,
+    FINGERPRINT_AT = 24,
+    BODY_AT = 104,
+    EVENTS_AT = 136,
+    WEIGHTS_AT = 144
+};
 
 typedef struct message {
     int64_t size;
@@ -290,7 +298,6 @@ static void weights_must_be_sound_new_and_for_the_same_settings(void **unused)
     assert_ok(give(learner, steps));
     assert_true(learn_all(learner) > 0);
     const message good = weights_of(learner);
-    assert_int_equal(good.size, WEIGHTS_AT + 4 * (3 * 4 + 4 + 4 * 2 + 2));
     assert_refused(give(host.agent, with_word(good, WEIGHTS_AT + 8, &(float){NAN})), RLCORE_ERROR_FORMAT,
                    "weight 2 is");
     assert_refused(give(host.agent, with_word(good, BODY_AT + 24, &(float){2})), RLCORE_ERROR_FORMAT, "epsilon is 2");
@@ -314,6 +321,35 @@ static void weights_must_be_sound_new_and_for_the_same_settings(void **unused)
         rlcore_config_destroy(config);
     }
     rlcore_agent_destroy(host.agent);
+    rlcore_agent_destroy(learner);
+}
+
+static uint32_t hash_of_text(const char *text)
+{
+    rlc_xxh64 hash = rlc_xxh64_start();
+    rlc_xxh64_add(&hash, text, strlen(text));
+    return (uint32_t)rlc_xxh64_finish(&hash);
+}
+
+static void weights_have_the_documented_layout(void **unused)
+{
+    (void)unused;
+    rlcore_agent *learner = make_agent(NULL, "td3", SMALL_TD3 " hidden=2 normalise_observations=true");
+    set_weights(learner, "hidden.0.weight", 6, (float[]){1, 2, 3, 4, 5, 6});
+    set_weights(learner, "bias", 1, (float[]){7});
+    set_weights(learner, "action.weight", 4, (float[]){8, 9, 10, 11});
+    const message packed = weights_of(learner);
+    const float exploration[] = {1, 0.1F, 0.15F},
+                weights[] = {1, 4, 2, 5, 3, 6, 7, 0, 8, 10, 9, 11, 7, 0, 0, 0, 0, 1, 1, 1};
+    assert_int_equal(packed.size, WEIGHTS_AT + sizeof weights);
+    assert_memory_equal(packed.bytes, "RLCW\1\0\0", 8);
+    assert_memory_equal(packed.bytes + BODY_AT + 24, exploration, sizeof exploration);
+    assert_memory_equal(packed.bytes + WEIGHTS_AT, weights, sizeof weights);
+    static const char *const texts[] = {"td3",  "3", "float", "0",    "",      "2,-10", "6,10", "false", "1", "true",
+                                        "none", "2", "relu",  "0.01", "false", "0",     "",     "",      "4", "256"};
+    for (int32_t i = 0; i < RLC_COUNT_OF(texts); i++)
+        if (memcmp(packed.bytes + FINGERPRINT_AT + 4 * i, &(uint32_t){hash_of_text(texts[i])}, 4) != 0)
+            fail_test("word %d of the fingerprint is not the hash of \"%s\"", i, texts[i]);
     rlcore_agent_destroy(learner);
 }
 
@@ -372,6 +408,7 @@ int main(void)
         case_test(a_mutated_message_is_refused_and_changes_nothing_or_is_safe_to_use),
         cmocka_unit_test(each_flaw_in_steps_is_named),
         cmocka_unit_test(weights_must_be_sound_new_and_for_the_same_settings),
+        cmocka_unit_test(weights_have_the_documented_layout),
         cmocka_unit_test(sizes_hold_and_bad_arguments_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
