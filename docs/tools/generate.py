@@ -42,7 +42,7 @@ def generated_pages(program: Path) -> dict[Path, str]:
     if odd := placed ^ set(tables):
         sys.exit(f"These settings tables are unknown, or stand on no page: {', '.join(sorted(odd))}")
     pages = {page: TABLE.sub(lambda match: match[1] + tables[match[2]], text) for page, text in texts.items()}
-    return pages | {REFERENCE: reference(ROOT / "include/rlcore/rlcore.h")}
+    return pages | {REFERENCE: reference(ROOT / "include/rlcore/rlcore.h", ROOT / "include/rlcore/rlcore_mpi.h")}
 
 
 def main() -> int:

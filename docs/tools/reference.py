@@ -5,7 +5,8 @@ from pathlib import Path
 
 INTRODUCTION = """# API reference
 
-Generated from [rlcore.h](../include/rlcore/rlcore.h) by `docs/tools/generate.py`. Change the header, not this page.
+Generated from [rlcore.h](../include/rlcore/rlcore.h) and [rlcore_mpi.h](../include/rlcore/rlcore_mpi.h) by
+`docs/tools/generate.py`. Change the headers, not this page.
 """
 
 # A comment that starts its line, and the code from there to the next such comment.
@@ -46,9 +47,13 @@ def anchor(title: str) -> str:
     return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
 
 
-def reference(header: Path) -> str:
+def pieces_of(header: Path) -> list[tuple[str, str, str]]:
     text = header.read_text(encoding="utf-8")
-    pieces = PIECE.findall(text[: text.rindex("#ifdef __cplusplus")])
+    return PIECE.findall(text[: text.rindex("#ifdef __cplusplus")])
+
+
+def reference(header: Path, addition: Path) -> str:
+    pieces = pieces_of(header) + pieces_of(addition)[1:]
     rules = prose(pieces[0][1].split("\n", 1)[1])
     titles, blocks = [], []
     for documents, comment, code in pieces[1:]:

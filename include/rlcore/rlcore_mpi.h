@@ -1,12 +1,4 @@
-/* rlcore_mpi: a trainer's actors as MPI ranks. SPDX-License-Identifier: MIT
- *
- * Every rank of a communicator makes one call: rank 0 rlcore_mpi_learn(), and the others rlcore_mpi_act(). A rank that
- * cannot take part calls rlcore_mpi_fail() instead. The calls return together with the same status, and leave no
- * message behind. They work on a copy of the communicator, call MPI on the calling thread only, and sleep while they
- * wait. A failure of MPI itself, such as a rank that dies, ends the job.
- *
- * The rules at the top of rlcore.h hold here too, except that the reason for a failure is in rlcore_mpi_last_error(),
- * and that buffers for messages come from the C heap. */
+/* rlcore_mpi: a trainer's actors as MPI ranks. SPDX-License-Identifier: MIT */
 #ifndef RLCORE_MPI_H
 #define RLCORE_MPI_H
 
@@ -17,6 +9,16 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* ---- MPI --------------------------------------------------------------------------------------------------------- */
+
+/* These are in <rlcore/rlcore_mpi.h> and librlcore_mpi. The rules of rlcore.h hold, except that the reason for a
+ * failure is in rlcore_mpi_last_error(), and that buffers for messages come from the C heap.
+ *
+ * Every rank of a communicator makes one call: rank 0 rlcore_mpi_learn(), and the others rlcore_mpi_act(). A rank that
+ * cannot take part calls rlcore_mpi_fail() instead. The calls all return the same status, and leave no message behind.
+ * They work on a copy of the communicator, call MPI on the calling thread only, and sleep while they wait. A failure of
+ * MPI itself, such as a rank that dies, ends the job. */
 
 /** Why this thread's latest failed call to this library failed, and on which rank. Never NULL. */
 RLCORE_API const char *rlcore_mpi_last_error(void);

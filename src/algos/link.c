@@ -1,6 +1,6 @@
 #include "algos/link.h"
 
-#include "algos/learner.h"
+#include "algos/on_policy.h"
 
 #include <string.h>
 
@@ -154,6 +154,8 @@ static void take_one(rlc_learner *learner, const rlc_link *link, const rlc_recor
 {
     const bool stale = rlc_kind_acts(taken->kind) && !admit_lag(learner, learner->updates - taken->updates);
     learner->dropped_steps += stale;
+    /* The unfinished unroll before a stale step is older still. */
+    if (stale && learner->on_policy) rlc_rollout_discard(&learner->on_policy->rollout, link->first_lane + taken->slot);
     const rlc_event_kind kind = stale ? RLC_ABANDON : (rlc_event_kind)taken->kind;
     const float *decision = (const float *)(taken + 1);
     const rlc_event event = {

@@ -78,22 +78,6 @@ rlc_record *rlc_link_vacant(const rlc_link *link, int32_t index);
 void rlc_link_consume(rlc_link *link, int32_t count);
 void rlc_link_commit(rlc_link *link, int32_t count);
 
-static inline bool rlc_kind_acts(int32_t kind)
-{
-    return kind == RLC_BEGIN || kind == RLC_CONTINUE;
-}
-
-static inline bool rlc_kind_ends(int32_t kind)
-{
-    return kind == RLC_TERMINATE || kind == RLC_TRUNCATE;
-}
-
-/* What an event has to become when the one before it in its slot was lost, so that nothing is joined across. */
-static inline rlc_event_kind rlc_kind_after_gap(int32_t kind)
-{
-    return rlc_kind_acts(kind) ? RLC_BEGIN : RLC_ABANDON;
-}
-
 /* The learner's side. */
 rlcore_status rlc_links_create(rlc_learner *learner);
 void rlc_links_destroy(rlc_learner *learner);

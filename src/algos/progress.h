@@ -20,9 +20,9 @@ typedef struct rlc_progress {
 /* `episode` is that of the event's slot, and is read only if the event ends it. */
 static inline void rlc_progress_record(rlc_progress *progress, const rlc_event *event, rlc_episode episode)
 {
-    if (event->kind == RLC_BEGIN || event->kind == RLC_CONTINUE)
+    if (rlc_kind_acts(event->kind))
         progress->steps++;
-    else if (event->kind != RLC_ABANDON)
+    else if (rlc_kind_ends(event->kind))
         progress->recent[progress->episodes++ % RLC_RECENT_EPISODES] = episode;
 }
 

@@ -1,6 +1,7 @@
 #include "base/state.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -71,6 +72,13 @@ void rlc_visit_counters(rlc_visitor *visitor, const char *name, int64_t *values,
     rlc_visit(visitor, name, RLC_I64, values, count);
     for (int64_t i = 0; i < count && rlc_visit_loaded(visitor); i++)
         if (values[i] < 0 || values[i] > (int64_t)1 << 62) rlc_visit_refuse(visitor, name);
+}
+
+void rlc_visit_finite(rlc_visitor *visitor, const char *name, double *values, int64_t count)
+{
+    rlc_visit(visitor, name, RLC_F64, values, count);
+    for (int64_t i = 0; i < count && rlc_visit_loaded(visitor); i++)
+        if (!isfinite(values[i])) rlc_visit_refuse(visitor, name);
 }
 
 void rlc_visit_flag(rlc_visitor *visitor, const char *name, bool *value)

@@ -43,6 +43,7 @@ void rlc_visit_index(rlc_visitor *visitor, const char *name, int32_t *value, int
 /* Counts that only grow: from 0 to 2^62. */
 void rlc_visit_counters(rlc_visitor *visitor, const char *name, int64_t *values, int64_t count);
 void rlc_visit_flag(rlc_visitor *visitor, const char *name, bool *value);
+void rlc_visit_finite(rlc_visitor *visitor, const char *name, double *values, int64_t count);
 
 /* Whether a load has gone well so far, so that the module should check and rebuild what it derives. */
 static inline bool rlc_visit_loaded(const rlc_visitor *visitor)

@@ -2,6 +2,7 @@
 #ifndef RLC_REPLAY_EVENT_H
 #define RLC_REPLAY_EVENT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum rlc_event_kind {
@@ -19,5 +20,21 @@ typedef struct rlc_event {
     const void *observation; /* the new or the final observation row */
     const float *decision;   /* the new action, and whatever else is kept with it */
 } rlc_event;
+
+static inline bool rlc_kind_acts(int32_t kind)
+{
+    return kind == RLC_BEGIN || kind == RLC_CONTINUE;
+}
+
+static inline bool rlc_kind_ends(int32_t kind)
+{
+    return kind == RLC_TERMINATE || kind == RLC_TRUNCATE;
+}
+
+/* What an event has to become when the one before it in its slot was lost, so that nothing is joined across. */
+static inline rlc_event_kind rlc_kind_after_gap(int32_t kind)
+{
+    return rlc_kind_acts(kind) ? RLC_BEGIN : RLC_ABANDON;
+}
 
 #endif

@@ -65,6 +65,11 @@ static void extend(rlc_pool *pool, rlc_segment *segment, int32_t end, const void
     if (segment->rows++ == 0) segment->first = segment->last;
 }
 
+void rlc_rollout_discard(rlc_rollout *rollout, int32_t lane)
+{
+    drop(rollout, pop_open(rollout, lane));
+}
+
 /* An unfinished episode has no returns, so a buffer of whole episodes gives it up. */
 static void abandon(rlc_rollout *rollout, int32_t lane)
 {
@@ -72,7 +77,7 @@ static void abandon(rlc_rollout *rollout, int32_t lane)
         rlc_pool_truncate_before(&rollout->pool, rollout->open[lane].last);
         close_lane(rollout, lane);
     } else {
-        drop(rollout, pop_open(rollout, lane));
+        rlc_rollout_discard(rollout, lane);
     }
 }
 
@@ -99,7 +104,7 @@ void rlc_rollout_add(rlc_rollout *rollout, const rlc_event *event)
     const bool fills = open->rows && event->kind == RLC_CONTINUE && open->steps + 1 == rollout->longest;
     if (!make_room(rollout, (event->observation != NULL) + (fills ? pool->layout.frame_stack : 0))) {
         rollout->dropped_steps++;
-        drop(rollout, pop_open(rollout, event->lane));
+        rlc_rollout_discard(rollout, event->lane);
     }
     if (!open->rows) {
         if (event->decision && pool->room) extend(pool, open, RLCORE_END_NONE, event->observation, event->decision);

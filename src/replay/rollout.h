@@ -30,6 +30,9 @@ void rlc_rollout_free(rlc_rollout *rollout);
 /* When rows run out, it drops the oldest closed segments, and failing that the lane's own. */
 void rlc_rollout_add(rlc_rollout *rollout, const rlc_event *event);
 
+/* Drops a lane's open segment. */
+void rlc_rollout_discard(rlc_rollout *rollout, int32_t lane);
+
 /* Closes every open segment at its latest observation, so that its steps can be taken. An open step that there is no
  * room to carry on is dropped. */
 void rlc_rollout_cut(rlc_rollout *rollout);

@@ -36,7 +36,8 @@ struct rlc_crew {
     char message[RLC_MESSAGE_CAPACITY];
 };
 
-int32_t rlc_actor_room(const rlc_player *player)
+/* How many steps of all its slots fit in an actor's queue. */
+static int32_t room_of(const rlc_player *player)
 {
     double room = 0;
     (void)rlcore_agent_metric(player->agent, "queue_room", &room);
@@ -49,7 +50,7 @@ static int32_t claim_rounds(member *self)
     rlc_crew *crew = self->crew;
     const int32_t slots = self->player->slots;
     for (; !crew->stopping && crew->steps_left > 0; rlc_monitor_wait(&crew->monitor, RLC_NEWS_FOR_ACTORS)) {
-        int32_t rounds = rlc_min(rlc_max(BURST / slots, 1), rlc_actor_room(self->player));
+        int32_t rounds = rlc_min(rlc_max(BURST / slots, 1), room_of(self->player));
         if (!rounds || self->return_count + rounds * slots > crew->return_capacity) continue;
         if ((int64_t)rounds * slots > crew->steps_left) rounds = (int32_t)((crew->steps_left + slots - 1) / slots);
         crew->steps_left -= (int64_t)rounds * slots;

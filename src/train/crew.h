@@ -22,7 +22,4 @@ rlcore_status rlc_crew_collect(rlc_crew *crew, rlc_tally *tally, int64_t deadlin
  * message; else any actor's failure. */
 rlcore_status rlc_crew_stop(rlc_crew *crew, rlc_tally *tally, rlcore_status status);
 
-/* How many steps of all its slots fit in an actor's queue. */
-int32_t rlc_actor_room(const rlc_player *player);
-
 #endif

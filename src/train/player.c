@@ -1,7 +1,6 @@
 #include "train/player.h"
 
 #include "envs/env.h"
-#include "train/tally.h"
 
 #include <string.h>
 

@@ -1,7 +1,5 @@
 #include "train/tally.h"
 
-#include <math.h>
-
 static void add_episode(rlc_tally *tally, double episode_return)
 {
     const int64_t place = tally->episodes++ % tally->window;
@@ -19,13 +17,6 @@ static void add_episode(rlc_tally *tally, double episode_return)
 void rlc_tally_add_episodes(rlc_tally *tally, int32_t count, const double *returns)
 {
     for (int32_t i = 0; i < count; i++) add_episode(tally, returns[i]);
-}
-
-void rlc_visit_finite(rlc_visitor *visitor, const char *name, double *values, int64_t count)
-{
-    rlc_visit(visitor, name, RLC_F64, values, count);
-    for (int64_t i = 0; i < count && rlc_visit_loaded(visitor); i++)
-        if (!isfinite(values[i])) rlc_visit_refuse(visitor, name);
 }
 
 void rlc_tally_visit(rlc_tally *tally, rlc_visitor *visitor)

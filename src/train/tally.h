@@ -15,7 +15,4 @@ typedef struct rlc_tally {
 void rlc_tally_add_episodes(rlc_tally *tally, int32_t count, const double *returns);
 void rlc_tally_visit(rlc_tally *tally, rlc_visitor *visitor);
 
-/* Visits doubles, and refuses to load any that is not finite. */
-void rlc_visit_finite(rlc_visitor *visitor, const char *name, double *values, int64_t count);
-
 #endif

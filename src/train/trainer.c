@@ -174,7 +174,7 @@ void rlcore_trainer_destroy(rlcore_trainer *trainer)
     rlc_free(context, trainer);
 }
 
-rlcore_status rlc_trainer_expect_idle(const rlcore_trainer *trainer)
+static rlcore_status expect_idle(const rlcore_trainer *trainer)
 {
     RLC_REQUIRE(trainer);
     if (!trainer->running) return RLCORE_OK;
@@ -183,7 +183,7 @@ rlcore_status rlc_trainer_expect_idle(const rlcore_trainer *trainer)
 
 rlcore_status rlc_trainer_expect_ready(const rlcore_trainer *trainer)
 {
-    RLC_TRY(rlc_trainer_expect_idle(trainer));
+    RLC_TRY(expect_idle(trainer));
     if (rlc_stops_at(trainer->settings, RLC_MARK_EVAL) && !trainer->settings->eval_every)
         return rlc_fail(RLCORE_ERROR_ARGUMENT, "stop_at_mark needs evaluations for a mark on eval_return, but "
                                                "eval_every is 0; raise it, or set stop_at_mark to false");
@@ -200,7 +200,7 @@ int64_t rlc_trainer_step_limit(const rlcore_trainer *trainer)
 
 rlcore_status rlcore_trainer_set(rlcore_trainer *trainer, const char *key, const char *value)
 {
-    RLC_TRY(rlc_trainer_expect_idle(trainer));
+    RLC_TRY(expect_idle(trainer));
     return rlc_config_change(trainer->config, key, value);
 }
 

@@ -64,10 +64,7 @@ rlcore_status rlc_trainer_around(rlcore_context *context, rlcore_agent *agent, c
 rlcore_status rlc_trainer_add_players(rlcore_trainer *trainer);
 void rlc_trainer_remove_players(rlcore_trainer *trainer);
 
-/* Fails for NULL, and from inside the trainer's own progress callback. */
-rlcore_status rlc_trainer_expect_idle(const rlcore_trainer *trainer);
-
-/* Also fails for settings that no run can follow. */
+/* Fails for NULL, from inside the trainer's own callbacks, and for settings that no run can follow. */
 rlcore_status rlc_trainer_expect_ready(const rlcore_trainer *trainer);
 
 /* The step at which the run stops, or INT64_MAX. */

@@ -169,6 +169,30 @@ EVERY_ALGORITHM(steps_past_the_bound_on_lag_are_dropped, COUNTING_SETTINGS " act
     rlcore_agent_destroy(learner);
 }
 
+static void a_stalled_actors_unfinished_unroll_is_not_learned_from(void **unused)
+{
+    (void)unused;
+    rlcore_agent *learner = make_agent(NULL, "impala",
+                                       "observation_shape=1 discrete_actions=2 hidden=4 actors=1 "
+                                       "unroll_length=5 unrolls_per_update=1 max_policy_lag=1");
+    rlcore_agent *actor = create_remote(NULL, learner, 0);
+    /* The learner's own slot makes two updates in between. */
+    rlcore_agent *const players[] = {actor, learner, learner, learner, actor};
+    for (int32_t turn = 0; turn < RLC_COUNT_OF(players); turn++) {
+        for (int32_t step = 0; step < 4; step++) {
+            assert_ok(rlcore_agent_act(players[turn], 1, NULL, &(float){0}, &(float){0}));
+            assert_ok(rlcore_agent_observe(players[turn], 1, NULL, &(float){0}, NULL, &(uint8_t){0}));
+        }
+        assert_ok(give(learner, steps_of(actor)));
+        learn_all(learner);
+    }
+    assert_int_equal(metric(learner, "updates"), 2);
+    assert_int_equal(metric(learner, "buffered_steps"), 1);
+    assert_int_equal(metric(learner, "dropped_steps"), 3 + 4);
+    rlcore_agent_destroy(actor);
+    rlcore_agent_destroy(learner);
+}
+
 static message mutated(message changed, rlc_random *random, bool repaired)
 {
     static const uint32_t words[] = {0,          1,          4,          5,          0x7FFFFFFF,
@@ -405,6 +429,7 @@ int main(void)
         case_test(a_remote_actor_gives_the_bits_of_an_in_process_one_without_allocating),
         case_test(no_episode_is_spliced_by_lost_repeated_or_late_messages_or_by_a_new_actor),
         case_test(steps_past_the_bound_on_lag_are_dropped),
+        cmocka_unit_test(a_stalled_actors_unfinished_unroll_is_not_learned_from),
         case_test(a_mutated_message_is_refused_and_changes_nothing_or_is_safe_to_use),
         cmocka_unit_test(each_flaw_in_steps_is_named),
         cmocka_unit_test(weights_must_be_sound_new_and_for_the_same_settings),
