@@ -7,17 +7,21 @@ project('rlcore', 'c',
 
 cc = meson.get_compiler('c')
 maths = cc.find_library('m', required: false)
-threads = dependency('threads')
+on_windows = host_machine.system() == 'windows'
+on_web = host_machine.system() == 'emscripten'
+# Windows has threads of its own, and on the web they are the whole program's choice.
+threads = on_windows or on_web ? declare_dependency() : dependency('threads')
 jansson = dependency('jansson')
 blas = dependency('openblas', required: get_option('blas'))
 
+as_in_gcc = cc.get_id() == 'clang-cl' ? '/clang:' : ''
 add_project_arguments(
-  '-D_POSIX_C_SOURCE=200809L',
+  host_machine.system() in ['darwin', 'ios'] ? '-D_DARWIN_C_SOURCE' : '-D_POSIX_C_SOURCE=200809L',
   '-DRLC_VERSION="@0@"'.format(meson.project_version()),
   '-DRLC_HAVE_BLAS=@0@'.format(blas.found().to_int()),
   # Results keep their bits across CPUs only if the compiler never fuses on its own.
-  '-ffp-contract=off',
-  '-fno-math-errno',
+  as_in_gcc + '-ffp-contract=off',
+  as_in_gcc + '-fno-math-errno',
   '-Wshadow',
   '-Wstrict-prototypes',
   '-Wmissing-prototypes',
@@ -44,17 +48,31 @@ rlcore_static = static_library('rlcore', sources,
   pic: true,
   install: true,
 )
-rlcore_shared = shared_library('rlcore',
-  dependencies: library_dependencies,
-  link_whole: rlcore_static,
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'src/rlcore.map',
-  link_depends: 'src/rlcore.map',
-  version: meson.project_version(),
-  soversion: 1,
-  install: true,
-)
+if on_web
+  rlcore_shared = rlcore_static
+elif on_windows
+  # One file, under the name that engines look for, which needs none of MinGW's own DLLs.
+  rlcore_shared = shared_library('rlcore',
+    dependencies: library_dependencies,
+    link_whole: rlcore_static,
+    link_args: cc.get_id() == 'gcc' ? ['-static'] : [],
+    name_prefix: '',
+    install: true,
+  )
+else
+  exports = '-Wl,--version-script=' + meson.current_source_dir() / 'src/rlcore.map'
+  rlcore_shared = shared_library('rlcore',
+    dependencies: library_dependencies,
+    link_whole: rlcore_static,
+    link_args: cc.get_linker_id() in ['ld.bfd', 'ld.gold', 'ld.lld', 'ld.mold'] ? [exports] : [],
+    link_depends: 'src/rlcore.map',
+    version: meson.project_version(),
+    soversion: 1,
+    install: true,
+  )
+endif
 
-# What users get: the public header and the shared library.
+# What users get: the public header, and the shared library where there is such a thing.
 rlcore_dep = declare_dependency(include_directories: public_include, link_with: rlcore_shared)
 meson.override_dependency('rlcore', rlcore_dep)
 
@@ -65,16 +83,14 @@ import('pkgconfig').generate(rlcore_shared,
 )
 subdir('bindings/cmake')
 
-# Another project that takes this one in gets the library alone, unless it enables more.
+# A subproject, a cross build and a build on Windows give the library alone, unless more is enabled.
+library_alone = meson.is_subproject() or meson.is_cross_build() or on_windows
 wanted = {}
 foreach part : ['mpi', 'tools', 'examples', 'benchmarks', 'tests']
-  wanted += {part: get_option(part).disable_auto_if(meson.is_subproject())}
+  wanted += {part: get_option(part).disable_auto_if(library_alone)}
 endforeach
 
-mpi = dependency('mpi',
-  language: 'c',
-  required: wanted['mpi'].disable_auto_if(meson.is_cross_build() or get_option('python')),
-)
+mpi = dependency('mpi', language: 'c', required: wanted['mpi'].disable_auto_if(get_option('python')))
 if mpi.found()
   subdir('mpi')
 endif
@@ -86,7 +102,9 @@ endforeach
 cmocka = dependency('cmocka', required: wanted['tests'])
 if cmocka.found()
   subdir('tests')
-  subdir('docs')
+  if not meson.is_cross_build()
+    subdir('docs')
+  endif
 endif
 if get_option('python')
   subdir('bindings')

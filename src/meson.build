@@ -2,7 +2,7 @@ sources = []
 # Static libraries for the parts that need compiler flags of their own.
 kernel_sets = []
 # Ends the names of the files that call the operating system.
-system = host_machine.system() == 'windows' ? 'windows' : 'posix'
+system = on_windows ? 'windows' : 'posix'
 
 subdir('base')
 subdir('tensor')

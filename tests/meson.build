@@ -34,9 +34,21 @@ if is_variable('report_dep') and report_dep.found()
 endif
 subdir('fuzz')
 subdir('project')
+subdir('platforms')
 
 foreach suite, programs : {'unit': unit_tests, 'reference': reference_tests, 'threads': thread_tests}
   foreach name, program_sources : programs
-    test(name, executable('test_' + name, program_sources, dependencies: test_dep), suite: suite, timeout: 300)
+    portable = name in portable_tests
+    wanted_here = portable or not (on_windows or on_web)
+    program = executable('test_' + name, program_sources,
+      dependencies: test_dep,
+      link_args: quick_link,
+      build_by_default: wanted_here,
+    )
+    portable_programs += portable ? [program] : []
+    if wanted_here
+      test(name, program, suite: portable ? [suite, 'portable'] : suite, timeout: 300)
+    endif
   endforeach
 endforeach
+alias_target('portable', portable_programs)

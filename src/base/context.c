@@ -31,8 +31,8 @@ static void *allocate(const rlcore_context *context, int64_t count, int64_t size
     const int64_t counted = RLC_ALIGNMENT + rlc_round_up(count * size, RLC_ALIGNMENT);
     const int64_t bytes = counted_only ? RLC_ALIGNMENT : counted;
     const rlcore_allocator *host = &context->allocator;
-    char *start =
-        host->allocate ? host->allocate(host->user, bytes, RLC_ALIGNMENT) : rlc_heap_allocate((size_t)bytes, RLC_ALIGNMENT);
+    char *start = host->allocate ? host->allocate(host->user, bytes, RLC_ALIGNMENT)
+                                 : rlc_heap_allocate((size_t)bytes, RLC_ALIGNMENT);
     if (!start) {
         rlc_set_message("out of memory: the allocator refused %" PRId64 " bytes", bytes);
         return NULL;
@@ -97,7 +97,7 @@ static rlcore_status set_blas(rlcore_context *context, const char *value)
 /* Whether this CPU runs the set is checked when a handle chooses its kernels. */
 static rlcore_status set_kernels(rlcore_context *context, const char *value)
 {
-    static const char *const sets[] = {"auto", "portable", "unfused", "avx2", "avx512", NULL};
+    static const char *const sets[] = {"auto", "portable", "unfused", "avx2", "avx512", "neon", "simd128", NULL};
     int32_t set;
     RLC_TRY(rlc_find_name("kernel set", value, rlc_name_in_array, sets, &set));
     (void)snprintf(context->kernels, sizeof context->kernels, "%s", set ? sets[set] : "");

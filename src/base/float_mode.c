@@ -25,8 +25,23 @@ static void write_mode(rlc_float_mode mode)
     const uint16_t now = read_x87(), wanted = (uint16_t)((now & ~X87_ROUNDING) | mode >> 16);
     if (wanted != now) __asm__ volatile("fldcw %0" : : "m"(wanted));
 }
+#elif defined(__aarch64__)
+/* A mode is FPCR, which holds no flags. Ours has only flush-to-zero set, which there covers inputs too. */
+enum { INEXACT_FLAG = 0, OUR_MODE = 1 << 24, CONTROL_BITS = (1 << 27) - 1 };
+
+static rlc_float_mode read_mode(void)
+{
+    uint64_t mode;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    return (rlc_float_mode)mode;
+}
+
+static void write_mode(rlc_float_mode mode)
+{
+    __asm__ volatile("msr fpcr, %0" : : "r"((uint64_t)mode));
+}
 #else
-/* Other targets keep the host's mode. */
+/* Other targets keep the host's mode. WebAssembly has only one, which rounds to nearest and keeps subnormals. */
 enum { INEXACT_FLAG = 0, OUR_MODE = 0, CONTROL_BITS = 0 };
 
 static rlc_float_mode read_mode(void)

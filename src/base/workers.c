@@ -102,7 +102,8 @@ static void work(void *argument)
 
 static void wake_sleepers(rlc_workers *workers)
 {
-    if (!atomic_load(&workers->sleepers) || !atomic_exchange(&workers->sleepers, 0) || rlc_process_id() != workers->process)
+    if (!atomic_load(&workers->sleepers) || !atomic_exchange(&workers->sleepers, 0) ||
+        rlc_process_id() != workers->process)
         return;
     rlc_monitor_lock(&workers->monitor);
     rlc_monitor_announce(&workers->monitor, WORK_OR_STOP);

@@ -34,6 +34,11 @@ if host_machine.cpu_family() in ['x86', 'x86_64']
     'avx2': ['-DRLC_SET_AVX2', '-mavx2', '-mfma'],
     'avx512': ['-DRLC_SET_AVX512', '-mavx512f', '-mavx512dq', '-mfma'],
   }
+elif host_machine.cpu_family() == 'aarch64'
+  # Scheduling before registers are allocated makes gcc spill a tile's sums.
+  set_flags += {'neon': ['-DRLC_SET_NEON'] + (cc.get_id() == 'gcc' ? ['-fno-schedule-insns'] : [])}
+elif host_machine.cpu_family() in ['wasm32', 'wasm64']
+  set_flags += {'simd128': ['-DRLC_SET_SIMD128', '-msimd128']}
 endif
 foreach name, flags : set_flags
   # Instrumenting the unrolled tiles takes minutes. The portable set is the same source, and keeps every check.
@@ -43,6 +48,10 @@ foreach name, flags : set_flags
   # Kernels have no branch for a fuzzer to find, and the tests check their reads.
   if get_option('fuzz')
     flags += '-fno-sanitize=all'
+  endif
+  # On Windows, gcc spills wide registers to a stack that it has not aligned for them.
+  if system == 'windows' and cc.get_id() == 'gcc' and host_machine.cpu_family() in ['x86', 'x86_64']
+    flags += '-Wa,-muse-unaligned-vector-move'
   endif
   kernel_sets += static_library('kernels_' + name, kernel_sources,
     c_args: flags,

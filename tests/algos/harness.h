@@ -5,10 +5,10 @@
 #include "support/checks.h"
 
 /* `settings` is a printf format for "key=value" pairs. */
-__attribute__((format(printf, 3, 4))) rlcore_config *make_config(rlcore_context *context, const char *algorithm,
-                                                                 const char *settings, ...);
-__attribute__((format(printf, 3, 4))) rlcore_agent *make_agent(rlcore_context *context, const char *algorithm,
-                                                               const char *settings, ...);
+__attribute__((format(RLC_PRINTF, 3, 4))) rlcore_config *make_config(rlcore_context *context, const char *algorithm,
+                                                                     const char *settings, ...);
+__attribute__((format(RLC_PRINTF, 3, 4))) rlcore_agent *make_agent(rlcore_context *context, const char *algorithm,
+                                                                   const char *settings, ...);
 
 rlcore_agent *create_agent(rlcore_context *context, const rlcore_config *config);
 rlcore_policy *create_policy(const rlcore_agent *agent);

@@ -14,9 +14,9 @@ EVERY_FEATURE(every_fused_kernel_set_gives_the_same_bits)
 {
     /* Wide enough for whole vectors and a remainder. */
     assert_ok(rlcore_config_set(config, "hidden", "37,18"));
-    const char *const sets[] = {"portable", "avx2", "avx512"};
+    const char *const sets[] = {"portable", "avx2", "avx512", "neon"};
     uint64_t want = 0;
-    for (int32_t i = 0; i < 3; i++) {
+    for (int32_t i = 0; i < RLC_COUNT_OF(sets); i++) {
         rlcore_context *context;
         const char *name;
         assert_ok(rlcore_context_create(NULL, &context));

@@ -32,7 +32,7 @@ static int round_to_nearest(void **unused)
 static void the_hosts_mode_comes_back(void **unused)
 {
     (void)unused;
-#ifndef __SSE2__
+#if !defined(__SSE2__) && !defined(__aarch64__)
     skip();
 #endif
     const rlc_float_mode host_mode = rlc_float_enter();

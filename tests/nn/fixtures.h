@@ -7,8 +7,9 @@
 #include "nn/network.h"
 
 /* The settings are "key=value" pairs, as a printf format. */
-__attribute__((format(printf, 2, 3))) rlcore_network *make_network(rlcore_context *context, const char *pairs, ...);
-__attribute__((format(printf, 2, 3))) rlcore_optimizer *make_optimizer(rlcore_context *context, const char *pairs, ...);
+__attribute__((format(RLC_PRINTF, 2, 3))) rlcore_network *make_network(rlcore_context *context, const char *pairs, ...);
+__attribute__((format(RLC_PRINTF, 2, 3))) rlcore_optimizer *make_optimizer(rlcore_context *context, const char *pairs,
+                                                                           ...);
 
 /* These return their failure instead, and destroy what they made. */
 rlcore_status try_network(rlcore_context *context, const char *pairs);

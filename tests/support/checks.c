@@ -26,3 +26,12 @@ void check_near(double got, double want, double tolerance, const char *what, con
 {
     if (!(fabs(got - want) <= tolerance)) fail_at(file, line, "%s is %.9g, not %.9g +- %g", what, got, want, tolerance);
 }
+
+void set_variable(const char *name, const char *value)
+{
+#if defined(_WIN32)
+    assert_int_equal(_putenv_s(name, value), 0);
+#else
+    assert_int_equal(setenv(name, value, 1), 0);
+#endif
+}

@@ -25,6 +25,9 @@ void check_refused(rlcore_status got, rlcore_status status, const char *words, c
 #define assert_near(got, want, tolerance) check_near((got), (want), (tolerance), #got, __FILE__, __LINE__)
 void check_near(double got, double want, double tolerance, const char *what, const char *file, int line);
 
+/* Sets a variable in the environment. */
+void set_variable(const char *name, const char *value);
+
 /* Calls `body` with a context for each kernel set that this CPU runs and, if `with_blas` and the build has OpenBLAS,
  * once more with OpenBLAS forced on. */
 void for_each_kernel_set(bool with_blas, void (*body)(rlcore_context *context));

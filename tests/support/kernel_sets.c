@@ -17,5 +17,7 @@ void for_each_kernel_set(bool with_blas, void (*body)(rlcore_context *context))
     assert_true(run_with("kernels", "portable", body));
     run_with("kernels", "avx2", body);
     run_with("kernels", "avx512", body);
+    run_with("kernels", "neon", body);
+    run_with("kernels", "simd128", body);
     if (with_blas && RLC_HAVE_BLAS) assert_true(run_with("blas", "always", body));
 }

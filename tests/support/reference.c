@@ -103,8 +103,8 @@ const char *reference_case_name(const char *topic, int32_t index)
     return NULL;
 }
 
-__attribute__((format(printf, 2, 0))) static const reference_array *find(bool required, const char *field,
-                                                                         va_list arguments)
+__attribute__((format(RLC_PRINTF, 2, 0))) static const reference_array *find(bool required, const char *field,
+                                                                             va_list arguments)
 {
     reference_array key;
     const size_t used = (size_t)snprintf(key.name, sizeof key.name, "%s/", selected_case);

@@ -23,8 +23,8 @@ void reference_select(const char *topic, const char *case_name);
 const char *reference_case_name(const char *topic, int32_t index);
 
 /* `field` is a printf format. */
-__attribute__((format(printf, 1, 2))) const reference_array *reference(const char *field, ...);
-__attribute__((format(printf, 1, 2))) bool reference_has(const char *field, ...);
+__attribute__((format(RLC_PRINTF, 1, 2))) const reference_array *reference(const char *field, ...);
+__attribute__((format(RLC_PRINTF, 1, 2))) bool reference_has(const char *field, ...);
 double reference_scalar(const char *field);
 
 /* Compares `count` values with those of `want` from `first` on: |got - want| <= absolute + relative |want|. */

@@ -8,9 +8,9 @@
 
 #include <string.h>
 
-enum { MOST_SETS = 4, FUSED = 3 };
+enum { MOST_SETS = 6, FUSED = 4 };
 
-static const char *const set_names[MOST_SETS] = {"portable", "avx2", "avx512", "unfused"};
+static const char *const set_names[MOST_SETS] = {"portable", "avx2", "avx512", "neon", "simd128", "unfused"};
 
 /* NULL where this CPU or build lacks the set. */
 static const rlc_kernels *kernel_set(int32_t index)
@@ -346,18 +346,18 @@ static void a_context_overrides_the_variable(void **state)
 {
     (void)state;
     const char *name;
-    assert_int_equal(setenv("RLCORE_KERNELS", "Portable", 1), 0);
+    set_variable("RLCORE_KERNELS", "Portable");
     assert_ok(rlcore_context_kernels(NULL, &name));
     assert_string_equal(name, "portable");
 
-    assert_int_equal(setenv("RLCORE_KERNELS", "avx3", 1), 0);
+    set_variable("RLCORE_KERNELS", "avx3");
     assert_refused(rlcore_context_kernels(NULL, &name), RLCORE_ERROR_ARGUMENT, "RLCORE_KERNELS");
     rlcore_tape *tape;
     assert_refused(rlcore_tape_create(NULL, &tape), RLCORE_ERROR_ARGUMENT, "avx3");
     assert_string_equal(kernel_set(0)->name, "portable");
 
-    assert_int_equal(setenv("RLCORE_KERNELS", "auto", 1), 0);
-    int32_t fastest = FUSED - 1;
+    set_variable("RLCORE_KERNELS", "auto");
+    int32_t fastest = MOST_SETS - 2; /* `unfused` is the last resort */
     while (fastest > 0 && !kernel_set(fastest)) fastest--;
     assert_ok(rlcore_context_kernels(NULL, &name));
     assert_string_equal(name, set_names[fastest]);

@@ -46,6 +46,10 @@ static const candidate candidates[] = {
     {KERNELS_OF(portable), has_fma},
     {KERNELS_OF(unfused), always},
 };
+#elif defined(__aarch64__)
+static const candidate candidates[] = {{KERNELS_OF(neon), always}, {KERNELS_OF(portable), always}};
+#elif defined(__wasm__)
+static const candidate candidates[] = {{KERNELS_OF(simd128), always}, {KERNELS_OF(portable), always}};
 #else
 static const candidate candidates[] = {{KERNELS_OF(portable), always}};
 #endif

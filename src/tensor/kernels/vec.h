@@ -24,6 +24,12 @@
 #elif defined(RLC_SET_AVX2)
 #define RLC_IN_SET(name) name##_avx2
 #include "tensor/kernels/vec_avx2.h"
+#elif defined(RLC_SET_NEON)
+#define RLC_IN_SET(name) name##_neon
+#include "tensor/kernels/vec_neon.h"
+#elif defined(RLC_SET_SIMD128)
+#define RLC_IN_SET(name) name##_simd128
+#include "tensor/kernels/vec_simd128.h"
 #elif defined(RLC_SET_UNFUSED)
 #define RLC_IN_SET(name) name##_unfused
 #include "tensor/kernels/vec_portable.h"

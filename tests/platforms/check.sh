@@ -1,0 +1,119 @@
+#!/usr/bin/env bash
+# Builds rlcore for other platforms in build-platforms, tests it there, and compares its results with this machine's.
+# Usage: check.sh [arm64|windows|wasm]...
+set -euo pipefail
+shopt -s inherit_errexit
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+# shellcheck source=cross/prepare.sh
+source cross/prepare.sh
+
+declare -A emulators=([arm64]=qemu-user [windows]="wine wine64" [wasm]=nodejs)
+options=(-Dtests=enabled -Dwerror=true)
+runs=$work/runs
+
+# Wine takes the encoding of file names from the locale. It has no use here for a desktop, .NET or a browser.
+export LC_ALL=C.UTF-8 WINEPREFIX=$work/wine WINEPATH=$work/windows WINEDEBUG=-all
+export WINEDLLOVERRIDES='winemenubuilder.exe,mscoree,mshtml='
+unset DISPLAY RLCORE_KERNELS
+
+fail() {
+    echo "platforms: $*" >&2
+    exit 1
+}
+
+# run PLATFORM FOLDER PROGRAM [ARGUMENT]...
+run() {
+    local -A endings=([windows]=.exe [wasm]=.js)
+    local wrapper=()
+    [[ $1 == native ]] || read -ra wrapper < <(sed -n 's/^exe_wrapper = //p' "cross/$1.ini" | tr -d "[],'")
+    mkdir -p "$runs/$2"
+    (cd "$runs/$2" && timeout 600 "${wrapper[@]}" "$work/$1/tests/platforms/$3${endings[$1]:-}" "${@:4}") | tr -d '\r'
+}
+
+# The hashes that others must match: by the plain C sets, on one thread, and at another level of optimisation.
+make_references() {
+    [[ -f $work/native/build.ninja ]] ||
+        quietly meson setup "$work/native" "${options[@]}" -Doptimization=1 -D{blas,mpi,tools,examples,benchmarks}=disabled
+    quietly ninja -C "$work/native" tests/platforms/recorded
+    run native fused recorded train portable 1 >"$runs/fused.txt"
+    run native unfused recorded train unfused 1 >"$runs/unfused.txt"
+    cat "$runs/fused.txt"
+    ! cmp -s "$runs/fused.txt" "$runs/unfused.txt" || fail "the hashes do not notice a change of rounding"
+}
+
+# expect_hashes REFERENCE PLATFORM FOLDER train|resume KERNELS THREADS
+expect_hashes() {
+    run "$2" "$3" recorded "${@:4}" | diff "$runs/$1.txt" - || fail "\`recorded ${*:4}\` on $2 differs from $1 x86-64"
+}
+
+# Each side also carries on from the other's checkpoints. Usage: compare PLATFORM KERNELS THREADS REFERENCE ITS_KERNELS
+compare() {
+    local folder=$1-$2
+    expect_hashes "$4" "$1" "$folder" train "$2" "$3"
+    diff -r "$runs/$4" "$runs/$folder" || fail "$1 saves other bytes than x86-64"
+    expect_hashes "$4" "$1" "$4" resume "$2" "$3"
+    expect_hashes "$4" native "$folder" resume "$5" 1
+    echo "$1 ($2) has the same hashes and checkpoints as x86-64 ($5), and each resumes the other's"
+}
+
+check_arm64() {
+    compare arm64 neon 2 fused auto
+}
+
+check_windows() {
+    local listing
+    listing=$(x86_64-w64-mingw32-objdump -p "$work/windows/rlcore.dll")
+    diff <(sed -n 's/^\tDLL Name: //p' <<<"$listing" | sort) <(printf '%s\n' KERNEL32.dll msvcrt.dll) ||
+        fail "rlcore.dll needs other DLLs than Windows' own"
+    diff <(sed -nE 's/^\t\[ *[0-9]+\] (\w+)$/\1/p' <<<"$listing" | sort) \
+        <(nm -D --defined-only --without-symbol-versions "$work/native/librlcore.so" | awk '$2 != "A" { print $3 }' | sort) ||
+        fail "rlcore.dll exports other names than librlcore.so"
+    compare windows auto 2 fused auto
+}
+
+check_wasm() {
+    compare wasm simd128 1 unfused unfused
+    compare wasm portable 1 fused auto
+}
+
+check() {
+    configure_for "$1" "${options[@]}"
+    quietly ninja -C "$work/$1" portable
+    meson test -C "$work/$1" --suite portable --no-rebuild --print-errorlogs
+    quietly run "$1" "$1-system" test_system
+    "check_$1"
+}
+
+(($#)) || set -- arm64 windows wasm
+packages=()
+for platform; do
+    expect_platform "$platform"
+    read -ra more <<<"${compilers[$platform]} ${emulators[$platform]}"
+    packages+=("${more[@]}")
+done
+[[ $(uname -m) == x86_64 ]] || fail "these checks run on x86-64"
+
+rm -rf "$runs"
+mkdir -p "$runs"
+./dev install
+# Unpacking the compilers keeps only one core busy.
+./dev install "${packages[@]}" &
+installer=$!
+trap 'wait' EXIT
+make_references
+wait "$installer"
+if [[ " $* " == *" windows "* ]]; then
+    # Without a server that stays, Wine would start its services again for each program.
+    trap 'wineserver -k' EXIT
+    mkdir -p "$WINEPREFIX"
+    wineserver -k || true
+    wineserver -p
+    wine wineboot --init &>"$work/wineboot.log"
+fi
+
+for platform; do
+    echo "== $platform"
+    SECONDS=0
+    check "$platform"
+    echo "== $platform passed in $SECONDS s"
+done
