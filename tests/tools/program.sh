@@ -171,6 +171,7 @@ interrupt() {
 }
 
 interrupts() {
+    small+=(--env bsuite/Catch) # each of these runs makes a film, and this one has the fewest frames
     interrupt INT 130 "${small[@]}" --set max_steps=1e12 --out $'it\'s \033[2J'
     grep -qF -- "--resume 'it'\\''s ?[2J'" "$out" || fail "the folder was not quoted"
     if grep -q $'\033' "$out"; then fail "a folder's name reached the terminal as codes"; fi
