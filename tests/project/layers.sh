@@ -22,7 +22,7 @@ for folder in src/*/; do
 done
 for i in "${!layers[@]}"; do forbid "src/${layers[i]}" "${layers[@]:i+1}"; done
 forbid src/envs tensor nn optim replay io algos
-for folder in include tools examples bindings; do
+for folder in include tools mpi examples bindings; do
     if [[ -d $folder ]]; then forbid "$folder" "${layers[@]}"; fi
 done
 exit "$status"
