@@ -1,6 +1,7 @@
 /* The same seed and calls give the same bits. */
 #include "algos/cases.h"
 #include "algos/game.h"
+#include "base/maths.h"
 
 EVERY_ALGORITHM(the_seed_decides, "")
 {
