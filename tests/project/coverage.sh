@@ -9,6 +9,7 @@ work=build-coverage
 # -Og keeps each line's own count, and the tests that learn still finish quickly.
 [[ -f $work/build.ninja ]] || CC=gcc meson setup "$work" -Db_coverage=true -Doptimization=g -Dtools=enabled \
     -Dtests=enabled -Dexamples=disabled -Dbenchmarks=disabled >/dev/null
+ninja -C "$work" --quiet
 find "$work" -name '*.gcda' -delete
 status=0
 meson test -C "$work" --print-errorlogs "$@" || status=$?

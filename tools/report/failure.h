@@ -1,3 +1,4 @@
+/* How the report's parts fail, and open and close their files. */
 #ifndef TOOLS_REPORT_FAILURE_H
 #define TOOLS_REPORT_FAILURE_H
 

@@ -1,3 +1,4 @@
+/* The report's style sheet. */
 #include "html.h"
 
 static const char *const lines[] = {

@@ -1,3 +1,4 @@
+/* An agent's settings from a file that names its algorithm. */
 #include "io/settings_file.h"
 
 static rlcore_status create_from(rlcore_context *context, rlcore_run_file *file, rlcore_config **config)

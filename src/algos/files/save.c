@@ -1,3 +1,4 @@
+/* Saves agents as checkpoints, and policies as policy files. */
 #include "algos/files/files.h"
 
 #include "algos/agent.h"
