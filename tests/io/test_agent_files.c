@@ -3,6 +3,7 @@
 
 #include "algos/agent.h"
 #include "algos/harness.h"
+#include "algos/off_policy.h"
 #include "base/maths.h"
 #include "io/host.h"
 #include "io/room.h"
@@ -323,6 +324,32 @@ static void a_file_that_lies_about_its_size_allocates_little(void **state)
     rlcore_agent_destroy(agent);
 }
 
+static void assert_saves_damaged(const rlcore_agent *agent, const char *words)
+{
+    rlcore_agent *loaded;
+    assert_ok(rlcore_agent_save(agent, "file"));
+    assert_refused(rlcore_agent_load(NULL, "file", &loaded), RLCORE_ERROR_FORMAT, words);
+    assert_null(loaded);
+}
+
+/* These files have the right checksums and shapes. */
+static void impossible_state_is_refused(void **state)
+{
+    (void)state;
+    rlcore_agent *agent = agent_of("dqn", "discrete_actions=2 prioritised_replay=true");
+    host h = host_start(3);
+    assert_ok(host_play(&h, agent, 300));
+    agent->slots[1].turn.stage = 7;
+    assert_saves_damaged(agent, "slots.stages holds an impossible value");
+    agent->slots[1].turn.stage = RLC_IDLE;
+    rlc_replay *replay = &agent->learner->off_policy->replay;
+    rlc_priorities_set(&replay->priorities, replay->oldest, -1);
+    assert_saves_damaged(agent, "replay.priorities holds");
+    replay->priorities.highest = 0;
+    assert_saves_damaged(agent, "replay.highest_priority holds");
+    rlcore_agent_destroy(agent);
+}
+
 #if defined(__linux__) && defined(__LP64__)
 /* Each array is below the limit for one, and together they come to terabytes. */
 static void empty_buffers_larger_than_the_machine_are_refused(void **state)
@@ -366,6 +393,7 @@ int main(void)
         scratch_test(an_attachment_travels_in_the_same_file),
         scratch_test(mistakes_are_refused_with_what_to_do),
         scratch_test(a_file_that_lies_about_its_size_allocates_little),
+        scratch_test(impossible_state_is_refused),
 #if defined(__linux__) && defined(__LP64__)
         cmocka_unit_test(empty_buffers_larger_than_the_machine_are_refused),
         cmocka_unit_test(only_the_c_heap_is_held_to_the_machines_memory),

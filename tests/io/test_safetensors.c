@@ -194,6 +194,14 @@ static void malformed_headers_are_refused_with_the_cause(void **state)
         assert_refused(load(context, bytes, &loaded), RLCORE_ERROR_FORMAT, cases[i][1]);
         free(bytes.bytes);
     }
+    char crowded[4000] = "";
+    rlc_text text = {crowded, sizeof crowded, 0};
+    for (int32_t i = 0; i <= RLC_MAX_METADATA; i++)
+        rlc_text_append(&text, "%s'%d':''", i ? "," : "{'__metadata__':{", i);
+    rlc_text_append(&text, "}}");
+    const blob many = safetensors_of(crowded, "", 0);
+    assert_refused(load(context, many, &loaded), RLCORE_ERROR_FORMAT, "more metadata entries");
+    free(many.bytes);
     static char huge[RLC_MAX_HEADER_BYTES + 9] = "\1\0\x40\0\0\0\0\0{";
     assert_refused(load(context, (blob){huge, sizeof huge}, &loaded), RLCORE_ERROR_FORMAT, "past the limit");
     assert_refused(load(context, (blob){"PK\3\4 and so on", 14}, &loaded), RLCORE_ERROR_FORMAT, "torch.save");

@@ -169,6 +169,11 @@ static void anything_else_gets_its_line_and_changes_nothing(void **state)
     assert_refused(rlcore_config_set_json(config, spaces), RLCORE_ERROR_FORMAT, "limit");
     assert_refused(rlcore_config_set_file(config, "missing"), RLCORE_ERROR_SYSTEM, "No such file");
     assert_refused(rlcore_config_set_file(config, "."), RLCORE_ERROR_SYSTEM, "directory");
+    static char list[2 * RLCORE_TEXT_CAPACITY];
+    rlc_text text = {list, sizeof list, 0};
+    while (text.length < RLCORE_TEXT_CAPACITY + 99) rlc_text_append(&text, text.length ? ",1" : "{\"hidden\": [1");
+    rlc_text_append(&text, "]}");
+    assert_refused(rlcore_config_set_json(config, list), RLCORE_ERROR_FORMAT, "the list \"hidden\" is longer");
     assert_refused(rlcore_config_set_file(config, NULL), RLCORE_ERROR_ARGUMENT, "path is NULL");
     assert_refused(rlcore_config_set_json(NULL, "{}"), RLCORE_ERROR_ARGUMENT, "config is NULL");
     assert_settings(config, "");

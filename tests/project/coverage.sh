@@ -14,6 +14,5 @@ find "$work" -name '*.gcda' -delete
 status=0
 meson test -C "$work" --print-errorlogs "$@" || status=$?
 mkdir -p "$work/report"
-gcovr --root . "$work" --filter src/ --filter tools/ --filter mpi/ --txt --html-details "$work/report/index.html" \
-    --print-summary
+gcovr --root . "$work" --filter src/ --filter tools/ --txt --html-details "$work/report/index.html" --print-summary
 exit "$status"

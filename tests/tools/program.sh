@@ -100,6 +100,9 @@ training() {
     expect 0 "misses the mark of 41" train "${small[@]}" --until-return 41 --set max_steps=300
     expect 0 "Stopped at the mark" train bench-td3 --until-return -5000 --set update_interval=500 --set time_limit=10
     expect 0 "Policy lag" train classic-impala --set max_updates=3 --set final_episodes=1 --json
+    # A layer this large goes to OpenBLAS, if it is there.
+    expect 0 "and 1 updates" train "${small[@]}" --set hidden=512,512 --set batch_size=512 --set chunk_size=512 \
+        --set max_updates=1 --set eval_episodes=1 --set final_episodes=1
     expect 1 "rlcore: the " train "${small[@]}" --set optimizer=sgd --set max_gradient_norm=0 --set learning_rate=10
     same "$(ls)" ""
 
@@ -138,6 +141,9 @@ files() {
     expect 0 "from step 333" train "${small[@]}" --resume split --out split/ --set max_steps=600
     same "$(results)" "$whole"
     same "$(grep -v second split/metrics.csv)" "$(grep -v second whole/metrics.csv)"
+
+    expect 0 "Report" train "${small[@]}" --env bsuite/Catch --until-return 2 --set max_steps=200 --out missed
+    grep -qF "Missed the mark of 2" missed/report.html || fail "the report does not name the mark"
 
     expect 0 "100 episodes of CartPole-v1" eval whole/policy.safetensors --json
     same "$(field policy_hash)" "$(tail -n 1 <<<"$whole")"
@@ -186,6 +192,23 @@ interrupts() {
     resumed=$(results)
     expect 0 "Score" train "${small[@]}" --set max_steps=$steps
     same "$resumed" "$(results)"
+}
+
+# on_terminal COLUMNS ARGUMENT...: trains with its output on a terminal of that width.
+on_terminal() {
+    # shellcheck disable=SC2016 # the inner shell expands them
+    TERM=xterm python3 -c 'import pty, sys; sys.exit(pty.spawn(sys.argv[1:]) != 0)' \
+        sh -c 'stty cols "$0" && exec "$@"' "$1" "$program" train "${@:2}" </dev/null >"$out" || fail "it failed"
+}
+
+# The last state of the line that is redrawn.
+bar() { tr '\r' '\n' <"$out" | sed -n 's/\x1b\[K$//p' | tail -n 1; }
+
+terminal() {
+    on_terminal 120 "${small[@]}" --set max_steps=1200
+    [[ $(bar) =~ ^\[=+\]\ 100%\ \ 1,200\ steps ]] || fail "no full bar"
+    on_terminal 20 "${small[@]}" --set max_steps=1200
+    same "$(bar)" "1,200 steps  train "
 }
 
 docs() {
