@@ -18,6 +18,7 @@ done
 [[ -f build/build.ninja ]] || meson setup build >/dev/null
 meson compile -C build rlcore:shared_library >/dev/null
 python3 -m bindings.generate --check
+python3 bindings/check_quotes.py
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -5,11 +5,14 @@ using static RLCore.RLCoreException;
 
 namespace RLCore
 {
-    /// <summary>The part of an agent that plays. <see cref="Agent.CreateActor"/> makes one for another thread.</summary>
+    /// <summary>
+    /// The part of an agent that plays. <see cref="Agent.CreateActor"/> makes one for another thread.
+    /// </summary>
     public unsafe class Actor : Decider<AgentHandle>
     {
         // So that reading a metric in every frame makes no garbage.
-        readonly Dictionary<string, byte[]> encodedNames = new Dictionary<string, byte[]>(StringComparer.OrdinalIgnoreCase);
+        readonly Dictionary<string, byte[]> encodedNames =
+            new Dictionary<string, byte[]>(StringComparer.OrdinalIgnoreCase);
 
         internal Actor(AgentHandle handle) : base(handle) { }
 
@@ -20,7 +23,9 @@ namespace RLCore
         public void Observe(float[] rewards, End[] ends, Observations finalObservations = default(Observations)) =>
             Observe(rewards?.Length ?? 0, null, rewards, ends, finalObservations);
 
-        /// <summary>Reports on the first <paramref name="count"/> slots, or 0 to count - 1 for null. Arrays can be longer.</summary>
+        /// <summary>
+        /// Reports on the first <paramref name="count"/> slots, or 0 to count - 1 for null. Arrays can be longer.
+        /// </summary>
         public void Observe(int count, int[] slots, float[] rewards, End[] ends,
                             Observations finalObservations = default(Observations))
         {
@@ -47,7 +52,8 @@ namespace RLCore
 
         public override Config CopyConfig() => Config.CopyOf(Native.rlcore_agent_config(Handle), Handle);
 
-        internal override int NativeRowSizes(int* bytes, int* floats) => Native.rlcore_agent_row_sizes(Handle, bytes, floats);
+        internal override int NativeRowSizes(int* bytes, int* floats) =>
+            Native.rlcore_agent_row_sizes(Handle, bytes, floats);
         internal override int NativeHash(ulong* hash) => Native.rlcore_agent_weights_hash(Handle, hash);
         internal override int NativeReset(int count, int* slots) => Native.rlcore_agent_reset(Handle, count, slots);
         internal override int NativeSet(byte* key, byte* value) => Native.rlcore_agent_set(Handle, key, value);

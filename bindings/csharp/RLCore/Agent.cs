@@ -15,18 +15,27 @@ namespace RLCore
 
         Agent(AgentHandle handle) : base(handle) { }
 
-        /// <summary>Reads a checkpoint. The slots are where they were: reset those whose episodes you cannot resume.</summary>
-        public static Agent Load(string path, int threads = 1) => new Agent(Create(threads, (context, created) =>
+        /// <summary>
+        /// Reads a checkpoint. The slots are where they were: reset those whose episodes you cannot resume.
+        /// </summary>
+        public static Agent Load(string path, int threads = 1)
         {
-            fixed (byte* name = Utf8.Encode(path, nameof(path))) return Native.rlcore_agent_load(context, name, created);
-        }));
+            return new Agent(Create(threads, (context, created) =>
+            {
+                fixed (byte* name = Utf8.Encode(path, nameof(path)))
+                    return Native.rlcore_agent_load(context, name, created);
+            }));
+        }
 
         /// <summary>As Load, from memory.</summary>
-        public static Agent FromBytes(byte[] bytes, int threads = 1) => new Agent(Create(threads, (context, created) =>
+        public static Agent FromBytes(byte[] bytes, int threads = 1)
         {
-            using (var file = new Pinned(bytes ?? throw new ArgumentNullException(nameof(bytes))))
-                return Native.rlcore_agent_load_memory(context, file.Start, bytes.Length, created);
-        }));
+            return new Agent(Create(threads, (context, created) =>
+            {
+                using (var file = new Pinned(bytes ?? throw new ArgumentNullException(nameof(bytes))))
+                    return Native.rlcore_agent_load_memory(context, file.Start, bytes.Length, created);
+            }));
+        }
 
         /// <summary>Runs the updates that are due, up to either limit, and returns how many it finished.</summary>
         public int Learn(int maxUpdates = Library.NoLimit, int maxMicroseconds = Library.NoLimit)
@@ -45,7 +54,9 @@ namespace RLCore
                 Check(Native.rlcore_agent_values(Handle, count, seen.Start, predicted));
         }
 
-        /// <summary>An actor that plays for this agent on another thread. The agent is freed only after its actors.</summary>
+        /// <summary>
+        /// An actor that plays for this agent on another thread. The agent is freed only after its actors.
+        /// </summary>
         public Actor CreateActor()
         {
             IntPtr created;
@@ -62,12 +73,16 @@ namespace RLCore
         }
 
         /// <summary>Takes a policy's weights and normaliser, to train on from there.</summary>
-        public void Adopt(Policy policy) => Check(Native.rlcore_agent_adopt_policy(Handle, HandleOf(policy, nameof(policy))));
+        public void Adopt(Policy policy) =>
+            Check(Native.rlcore_agent_adopt_policy(Handle, HandleOf(policy, nameof(policy))));
 
-        /// <summary>Writes a checkpoint, atomically. With its replay buffer, the loaded agent goes on with the same bits.</summary>
+        /// <summary>
+        /// Writes a checkpoint, atomically. With its replay buffer, the loaded agent goes on with the same bits.
+        /// </summary>
         public void Save(string path, bool replay = true)
         {
-            fixed (byte* name = Utf8.Encode(path, nameof(path))) Check(Native.rlcore_agent_save_with(Handle, Flags(replay), name));
+            fixed (byte* name = Utf8.Encode(path, nameof(path)))
+                Check(Native.rlcore_agent_save_with(Handle, Flags(replay), name));
         }
 
         /// <summary>As Save, into memory.</summary>
@@ -84,7 +99,8 @@ namespace RLCore
         }
 
         static AgentHandle Create(Config config, int threads) =>
-            Create(threads, (context, created) => Native.rlcore_agent_create(context, HandleOf(config, nameof(config)), created));
+            Create(threads, (context, created) =>
+                Native.rlcore_agent_create(context, HandleOf(config, nameof(config)), created));
 
         static AgentHandle Create(int threads, Creator create)
         {

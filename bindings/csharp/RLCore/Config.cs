@@ -11,7 +11,8 @@ namespace RLCore
         /// <param name="settings">Pairs such as "observation_shape=4 discrete_actions=2".</param>
         public Config(string algorithm, string settings = "") : base(Create(algorithm))
         {
-            fixed (byte* pairs = Utf8.Encode(settings, nameof(settings))) Check(Native.rlcore_config_set_many(Handle, pairs));
+            fixed (byte* pairs = Utf8.Encode(settings, nameof(settings)))
+                Check(Native.rlcore_config_set_many(Handle, pairs));
         }
 
         Config(ConfigHandle handle) : base(handle) { }
@@ -30,7 +31,8 @@ namespace RLCore
         public double GetNumber(string key)
         {
             double value;
-            fixed (byte* name = Utf8.Encode(key, nameof(key))) Check(Native.rlcore_config_get_number(Handle, name, &value));
+            fixed (byte* name = Utf8.Encode(key, nameof(key)))
+                Check(Native.rlcore_config_get_number(Handle, name, &value));
             return value;
         }
 

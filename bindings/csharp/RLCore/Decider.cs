@@ -11,7 +11,9 @@ namespace RLCore
         /// <summary>Acts for slots 0, 1 and so on: one for each row of observations.</summary>
         void Act(Observations observations, float[] actions);
 
-        /// <summary>Acts for the first <paramref name="count"/> slots, or 0 to count - 1 for null. Arrays can be longer.</summary>
+        /// <summary>
+        /// Acts for the first <paramref name="count"/> slots, or 0 to count - 1 for null. Arrays can be longer.
+        /// </summary>
         void Act(int count, int[] slots, Observations observations, float[] actions);
 
         /// <summary>Abandons the slots' episodes, and clears their memory.</summary>
@@ -41,7 +43,8 @@ namespace RLCore
             }
         }
 
-        public void Act(Observations observations, float[] actions) => Act(Rows.Count(observations), null, observations, actions);
+        public void Act(Observations observations, float[] actions) =>
+            Act(Rows.Count(observations), null, observations, actions);
 
         public void Act(int count, int[] slots, Observations observations, float[] actions)
         {

@@ -33,7 +33,9 @@ namespace RLCore
                 Check(Native.rlcore_env_reset(Handle, seen.Start));
         }
 
-        /// <summary>Steps every copy, and writes all the other arrays. One whose episode ends starts its next at once.</summary>
+        /// <summary>
+        /// Steps every copy, and writes all the other arrays. One whose episode ends starts its next at once.
+        /// </summary>
         public void Step(float[] actions, Observations observations, float[] rewards, End[] ends,
                          Observations finalObservations = default(Observations))
         {

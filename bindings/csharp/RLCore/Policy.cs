@@ -5,7 +5,9 @@ using static RLCore.RLCoreException;
 
 namespace RLCore
 {
-    /// <summary>A frozen copy of what an agent needs to act. It takes the best action, unless `sample` is set.</summary>
+    /// <summary>
+    /// A frozen copy of what an agent needs to act. It takes the best action, unless `sample` is set.
+    /// </summary>
     public sealed unsafe class Policy : Decider<PolicyHandle>
     {
         internal Policy(IntPtr created) : base(new PolicyHandle(created))
@@ -53,7 +55,8 @@ namespace RLCore
         {
             var returns = new double[Math.Max(episodes, 1)];
             fixed (double* start = returns)
-                Check(Native.rlcore_policy_evaluate(Library.DefaultContext, Handle, HandleOf(env, nameof(env)), episodes, seed, start));
+                Check(Native.rlcore_policy_evaluate(Library.DefaultContext, Handle, HandleOf(env, nameof(env)),
+                    episodes, seed, start));
             return returns;
         }
 
@@ -64,12 +67,13 @@ namespace RLCore
         }
 
         /// <summary>As Save, into memory.</summary>
-        public byte[] ToBytes() =>
-            Library.SavedBytes((bytes, capacity, size) => Native.rlcore_policy_save_memory(Handle, bytes, capacity, size));
+        public byte[] ToBytes() => Library.SavedBytes(
+            (bytes, capacity, size) => Native.rlcore_policy_save_memory(Handle, bytes, capacity, size));
 
         public override Config CopyConfig() => Config.CopyOf(Native.rlcore_policy_config(Handle), Handle);
 
-        internal override int NativeRowSizes(int* bytes, int* floats) => Native.rlcore_policy_row_sizes(Handle, bytes, floats);
+        internal override int NativeRowSizes(int* bytes, int* floats) =>
+            Native.rlcore_policy_row_sizes(Handle, bytes, floats);
         internal override int NativeHash(ulong* hash) => Native.rlcore_policy_weights_hash(Handle, hash);
         internal override int NativeReset(int count, int* slots) => Native.rlcore_policy_reset(Handle, count, slots);
         internal override int NativeSet(byte* key, byte* value) => Native.rlcore_policy_set(Handle, key, value);

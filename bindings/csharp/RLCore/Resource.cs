@@ -3,7 +3,9 @@ using RLCore.Interop;
 
 namespace RLCore
 {
-    /// <summary>An object of the library. Dispose frees it, or else the finalizer does. It is for one thread at a time.</summary>
+    /// <summary>
+    /// An object of the library. Dispose frees it, or else the finalizer does. It is for one thread at a time.
+    /// </summary>
     public abstract class Resource<THandle> : IDisposable where THandle : Handle
     {
         THandle handle;

@@ -47,7 +47,8 @@ namespace RLCore
             int length = Typed(observations, nameof(observations)).Length;
             if (length % ObservationLength == 0) return length / ObservationLength;
             throw new ArgumentException(
-                $"observations has {length} values, but must have whole rows of {ObservationLength}", nameof(observations));
+                $"observations has {length} values, but must have whole rows of {ObservationLength}",
+                nameof(observations));
         }
 
         internal Pinned Pin(Observations observations, int count, string name, bool optional = false)
@@ -62,7 +63,8 @@ namespace RLCore
             if (values == null) throw new ArgumentNullException(name);
             long needed = (long)count * rowLength;
             if (values.Length >= needed) return;
-            throw new ArgumentException($"{name} has {values.Length} values, but must have {needed}: {count} x {rowLength}", name);
+            throw new ArgumentException(
+                $"{name} has {values.Length} values, but must have {needed}: {count} x {rowLength}", name);
         }
 
         internal static void RequireSlots(int[] slots, int count)
@@ -74,7 +76,8 @@ namespace RLCore
         {
             if (observations.Values == null) throw new ArgumentNullException(name);
             if (observations.Values is byte[] == ObservesBytes) return observations.Values;
-            throw new ArgumentException($"{name} must be a {(ObservesBytes ? "byte" : "float")}[], as observation_type says", name);
+            throw new ArgumentException(
+                $"{name} must be a {(ObservesBytes ? "byte" : "float")}[], as observation_type says", name);
         }
     }
 

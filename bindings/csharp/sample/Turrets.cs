@@ -23,7 +23,8 @@ static class Turrets
                 Turn(lastFrame: (frame + 1) % FramesPerTarget == 0);
                 agent.Observe(rewards, ends, finalObservations: angles);
                 agent.Learn(maxUpdates: 2); // or maxMicroseconds: 2000, which depends on the machine
-                if (frame % 200 == 199) Console.WriteLine($"frame {frame + 1,4}: return {agent.Metric("episode_return"):F1}");
+                if (frame % 200 == 199)
+                    Console.WriteLine($"frame {frame + 1,4}: return {agent.Metric("episode_return"):F1}");
             }
             using (Policy policy = agent.CreatePolicy()) saved = policy.ToBytes();
         }

@@ -52,7 +52,8 @@ static class Tests
         {
             Short("observations has 1 values, but must have whole rows of 3", () => agent.Act(one, plenty));
             Short("observations has 1 values, but must have 6", () => agent.Act(2, null, one, plenty));
-            Short("actions has 99 values, but must have 4294967294", () => agent.Act(int.MaxValue, null, plenty, plenty));
+            Short("actions has 99 values, but must have 4294967294",
+                () => agent.Act(int.MaxValue, null, plenty, plenty));
             Short("values has 1", () => agent.Values(2, plenty, one));
             Short("observations must be a float[]", () => agent.Act(new byte[12], plenty));
             Short("actions has 1", () => agent.Act(new float[3], one));
@@ -63,7 +64,8 @@ static class Tests
             Short("ends has 1", () => agent.Observe(new float[2], new End[1]));
             Short("finalObservations has 1", () => agent.Observe(one, ends, one));
             Short("observations has 1", () => agent.Values(1, one, plenty));
-            Short("scores has 4 values, but must have 5", () => policy.ActWithScores(1, null, plenty, plenty, new float[4]));
+            Short("scores has 4 values, but must have 5",
+                () => policy.ActWithScores(1, null, plenty, plenty, new float[4]));
             Short("actions has 1", () => policy.ActWithScores(1, null, plenty, one, plenty));
             Short("observations has 1", () => env.Reset(one));
             Short("actions has 1", () => env.Step(one, plenty, plenty, ends));
@@ -202,7 +204,8 @@ static class Tests
             var context = new ContextHandle(created);
             for (int i = 0; i < 20; i++)
             {
-                RLCoreException.Check(Native.rlcore_agent_create(context, new Config("ppo", Small + " actors=1").Handle, &created));
+                RLCoreException.Check(
+                    Native.rlcore_agent_create(context, new Config("ppo", Small + " actors=1").Handle, &created));
                 var learner = new AgentHandle(created, context);
                 RLCoreException.Check(Native.rlcore_agent_create_actor(learner, &created));
                 GC.KeepAlive(new AgentHandle(created, learner));

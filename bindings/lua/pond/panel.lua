@@ -7,6 +7,7 @@ local BRIGHT, DIM, GOLD, CORAL = { 0.93, 0.96, 0.95 }, { 0.55, 0.66, 0.69 }, { 1
 local small, large
 
 function panel.load()
+    graphics.setBackgroundColor(0.04, 0.08, 0.11)
     small, large = graphics.newFont(13), graphics.newFont(24)
 end
 
@@ -16,7 +17,7 @@ local function write(text, font, colour, x, y, width, align)
     graphics.printf(text, x, y, width or World.WIDTH, align)
 end
 
-local function draw_curve(curve, title, colour, left)
+local function draw_curve(curve, title, colour, left, least_scale)
     local width, top, bottom, rates = 215, 40, 104, curve.rates
     write(title, small, DIM, left, 14)
     graphics.setColor(1, 1, 1, 0.05)
@@ -24,7 +25,7 @@ local function draw_curve(curve, title, colour, left)
     if #rates < 2 then return end
     write(("%.1f"):format(rates[#rates]), small, colour, left, 14, width, "right")
 
-    local highest, points = math.max(1, unpack(rates)), {}
+    local highest, points = math.max(least_scale, unpack(rates)), {}
     graphics.setColor(colour[1], colour[2], colour[3], 0.18)
     for i, rate in ipairs(rates) do
         local x, y = left + width * (i - 1) / math.max(#rates - 1, 15), bottom - (bottom - top) * rate / highest
@@ -51,8 +52,6 @@ end
 function panel.draw(game)
     if game.message then draw_message(game.message) end
     graphics.translate(0, World.HEIGHT)
-    graphics.setColor(0.04, 0.08, 0.11)
-    graphics.rectangle("fill", 0, 0, World.WIDTH, panel.HEIGHT)
 
     local hunt, age = game.hunt, game.school:age()
     write(hunt and hunt.score .. " caught" or "Click to hunt", large, BRIGHT, 20, 12)
@@ -60,8 +59,8 @@ function panel.draw(game)
     write(("%s\nBest hunt: %d"):format(time, game.best), small, DIM, 20, 46)
     write(("Koi learning for %d:%02d"):format(age / 60, age % 60), small, GOLD, 20, 90)
 
-    draw_curve(game.eaten, "Crumbs eaten a second", GOLD, 220)
-    draw_curve(game.caught, "Koi caught a second", CORAL, 460)
+    draw_curve(game.eaten, "Crumbs eaten a second", GOLD, 220, 25)
+    draw_curve(game.caught, "Koi caught a second", CORAL, 460, 2)
 
     write("Mouse, arrows\nClick, Space\nRight click, B\nS\nL\nN", small, BRIGHT, 700, 14, 110, "right")
     write("swim\nlunge\nscatter bait\nsave the school\nload it\nnew school", small, DIM, 822, 14)

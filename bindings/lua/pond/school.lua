@@ -24,20 +24,23 @@ local function append(list, a, b)
     list[#list + 1] = b
 end
 
--- Adds a row to `observations`. A koi sees each direction from its own heading, so one lesson holds all over the pond.
-local function look(world, koi, observations)
+-- A koi sees each direction from its own heading, so one lesson holds all over the pond.
+local function seen_by(koi, x, y, scale)
     local cos, sin = math.cos(koi.heading), math.sin(koi.heading)
-    local function see(x, y, scale)
-        append(observations, scale * (x * cos + y * sin), scale * (y * cos - x * sin))
-    end
+    return scale * (x * cos + y * sin), scale * (y * cos - x * sin)
+end
+
+-- Adds a row to `observations`.
+local function look(world, koi, observations)
     local crumb, to_crumb = World.nearest(koi, world.crumbs)
     local pike, x, y = world.pike, world.jaws.x - koi.x, world.jaws.y - koi.y
     local to_pike = World.distance(koi, world.jaws)
     local danger = 3 * math.max(0, 1 - to_pike / 200)
-    see(crumb.x - koi.x, crumb.y - koi.y, 1 / (to_crumb + 1))
-    see(x, y, danger / (to_pike + 1))
-    see(math.cos(pike.heading), math.sin(pike.heading), danger * pike.speed / 4)
-    see((2 * koi.x / World.WIDTH - 1) ^ 9, (2 * koi.y / World.HEIGHT - 1) ^ 5, 2) -- the nearest bank
+    append(observations, seen_by(koi, crumb.x - koi.x, crumb.y - koi.y, 1 / (to_crumb + 1)))
+    append(observations, seen_by(koi, x, y, danger / (to_pike + 1)))
+    append(observations, seen_by(koi, math.cos(pike.heading), math.sin(pike.heading), danger * pike.speed / 4))
+    local bank_x, bank_y = (2 * koi.x / World.WIDTH - 1) ^ 9, (2 * koi.y / World.HEIGHT - 1) ^ 5
+    append(observations, seen_by(koi, bank_x, bank_y, 2))
     append(observations, math.min(to_crumb / 80, 2), danger)
 end
 
@@ -46,12 +49,17 @@ function School.new(seed)
     return setmetatable({ agent = rlcore.agent("ppo", SETTINGS) }, School)
 end
 
+local function fits(agent)
+    return agent:get("slots") == SETTINGS.slots and not agent:get("action_mask")
+        and agent.observation_length == SETTINGS.observation_shape
+        and agent.action_length == #SETTINGS.discrete_actions
+        and table.concat(agent:get("discrete_actions"), ",") == table.concat(SETTINGS.discrete_actions, ",")
+end
+
 -- Raises an error if the file is damaged, or is another game's.
 function School.load(path)
     local agent = rlcore.load_agent(path)
-    local fits = agent:get("slots") == SETTINGS.slots and agent.observation_length == SETTINGS.observation_shape
-        and table.concat(agent:get("discrete_actions"), ",") == table.concat(SETTINGS.discrete_actions, ",")
-    if not fits or agent.action_length ~= #SETTINGS.discrete_actions then
+    if not fits(agent) then
         agent:close()
         error("it holds an agent that was not made for this pond", 0)
     end

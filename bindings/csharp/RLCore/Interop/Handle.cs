@@ -3,7 +3,9 @@ using System.Runtime.InteropServices;
 
 namespace RLCore.Interop
 {
-    /// <summary>A pointer that is destroyed once: never during a call, and never before a handle whose parent it is.</summary>
+    /// <summary>
+    /// A pointer that is destroyed once: never during a call, and never before a handle whose parent it is.
+    /// </summary>
     public abstract class Handle : SafeHandle
     {
         readonly Handle parent;

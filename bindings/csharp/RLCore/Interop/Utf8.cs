@@ -4,7 +4,9 @@ using System.Text;
 
 namespace RLCore.Interop
 {
-    /// <summary>The library's text. The marshaller's own conversion would use the system's code page on Windows.</summary>
+    /// <summary>
+    /// The library's text. The marshaller's own conversion would use the system's code page on Windows.
+    /// </summary>
     public static unsafe class Utf8
     {
         static readonly Encoding Strict = new UTF8Encoding(false, true);
