@@ -35,14 +35,15 @@ jansson = static_library('jansson', jansson_sources,
 )
 install_headers('jansson/src/jansson.h', jansson_config)
 
+# CMocka's header would declare a uintptr_t of its own.
+cmocka_flags = host_machine.system() == 'emscripten' ? ['-D_UINTPTR_T'] : []
 cmocka = static_library('cmocka', 'cmocka/src/cmocka.c',
-  c_args: ['-DHAVE_SIGNAL_H', '-DHAVE_INTTYPES_H', '-DHAVE_STRINGS_H', '-DHAVE_GCC_THREAD_LOCAL_STORAGE'],
+  c_args: [cmocka_flags, '-DHAVE_SIGNAL_H', '-DHAVE_INTTYPES_H', '-DHAVE_STRINGS_H', '-DHAVE_GCC_THREAD_LOCAL_STORAGE'],
   include_directories: 'cmocka/include',
   override_options: ['optimization=0'],
   install: true,
 )
 install_headers('cmocka/include/cmocka.h')
 
-foreach library : [jansson, cmocka]
-  import('pkgconfig').generate(library)
-endforeach
+import('pkgconfig').generate(jansson)
+import('pkgconfig').generate(cmocka, extra_cflags: cmocka_flags)

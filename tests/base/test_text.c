@@ -7,6 +7,12 @@
 #include <locale.h>
 #include <string.h>
 
+#if defined(_WIN32)
+#define GERMAN "German"
+#else
+#define GERMAN "de_DE.UTF-8"
+#endif
+
 static bool parse(const char *text, double *value)
 {
     return rlc_parse_number(text, strlen(text), value);
@@ -61,7 +67,10 @@ static void numbers_are_read_and_written(void **unused)
 static void a_decimal_comma_changes_nothing(void **unused)
 {
     (void)unused;
-    if (!setlocale(LC_ALL, "de_DE.UTF-8")) skip();
+#if defined(__EMSCRIPTEN__)
+    skip(); /* its C library takes any locale's name, and keeps the point */
+#endif
+    if (!setlocale(LC_ALL, GERMAN)) skip();
     assert_string_equal(localeconv()->decimal_point, ",");
     check_numbers();
     assert_non_null(setlocale(LC_ALL, "C"));

@@ -7,13 +7,15 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 # shellcheck source=cross/prepare.sh
 source cross/prepare.sh
 
-declare -A emulators=([arm64]=qemu-user [windows]="wine wine64" [wasm]=nodejs)
+declare -A checkers=([arm64]=qemu-user [windows]="wine wine64 clang" [wasm]=nodejs)
 options=(-Dtests=enabled -Dwerror=true)
 runs=$work/runs
 
 # Wine takes the encoding of file names from the locale. It has no use here for a desktop, .NET or a browser.
 export LC_ALL=C.UTF-8 WINEPREFIX=$work/wine WINEPATH=$work/windows WINEDEBUG=-all
 export WINEDLLOVERRIDES='winemenubuilder.exe,mscoree,mshtml='
+# emcc starts Python for each file, which is slower through a version manager.
+export EMSDK_PYTHON=/usr/bin/python3
 unset DISPLAY RLCORE_KERNELS
 
 fail() {
@@ -30,10 +32,10 @@ run() {
     (cd "$runs/$2" && timeout 600 "${wrapper[@]}" "$work/$1/tests/platforms/$3${endings[$1]:-}" "${@:4}") | tr -d '\r'
 }
 
-# The hashes that others must match: by the plain C sets, on one thread, and at another level of optimisation.
+# The hashes that others must match: by the plain C sets, on one thread, and unoptimised.
 make_references() {
     [[ -f $work/native/build.ninja ]] ||
-        quietly meson setup "$work/native" "${options[@]}" -Doptimization=1 -D{blas,mpi,tools,examples,benchmarks}=disabled
+        quietly meson setup "$work/native" "${options[@]}" -Dbuildtype=plain -D{blas,mpi,tools,examples,benchmarks}=disabled
     quietly ninja -C "$work/native" tests/platforms/recorded
     run native fused recorded train portable 1 >"$runs/fused.txt"
     run native unfused recorded train unfused 1 >"$runs/unfused.txt"
@@ -53,11 +55,22 @@ compare() {
     diff -r "$runs/$4" "$runs/$folder" || fail "$1 saves other bytes than x86-64"
     expect_hashes "$4" "$1" "$4" resume "$2" "$3"
     expect_hashes "$4" native "$folder" resume "$5" 1
-    echo "$1 ($2) has the same hashes and checkpoints as x86-64 ($5), and each resumes the other's"
+    echo "$1 ($2) has the same hashes and checkpoints as $4 x86-64, and each resumes the other's"
 }
 
 check_arm64() {
     compare arm64 neon 2 fused auto
+}
+
+# Only syntax and types, and over MinGW's headers, which have to be told that the compiler is gcc.
+check_clang_cl() {
+    local flags=(--driver-mode=cl --target=x86_64-pc-windows-msvc /Zs /std:c11 /W3 /WX /X /clang:-fgnuc-version=12
+        -imsvc "$(clang -print-resource-dir)/include" -imsvc /usr/x86_64-w64-mingw32/include -D__MINGW32__ -D__MINGW64__
+        -imsvc "$work/windows-dependencies/include" /Iinclude /Isrc '-DRLC_VERSION=""' -DRLC_HAVE_BLAS=0 -DRLCORE_BUILDING)
+    find src -name '*.c' ! -name '*_posix.c' -print0 | xargs -0 -n 20 -P "$(nproc)" clang "${flags[@]}" --
+    clang "${flags[@]}" -DRLC_SET_AVX2 /arch:AVX2 src/tensor/kernels/product.c
+    clang "${flags[@]}" -DRLC_SET_AVX512 /arch:AVX512 src/tensor/kernels/product.c
+    echo "clang-cl accepts the sources"
 }
 
 check_windows() {
@@ -69,6 +82,7 @@ check_windows() {
         <(nm -D --defined-only --without-symbol-versions "$work/native/librlcore.so" | awk '$2 != "A" { print $3 }' | sort) ||
         fail "rlcore.dll exports other names than librlcore.so"
     compare windows auto 2 fused auto
+    check_clang_cl
 }
 
 check_wasm() {
@@ -88,7 +102,7 @@ check() {
 packages=()
 for platform; do
     expect_platform "$platform"
-    read -ra more <<<"${compilers[$platform]} ${emulators[$platform]}"
+    read -ra more <<<"${compilers[$platform]} ${checkers[$platform]}"
     packages+=("${more[@]}")
 done
 [[ $(uname -m) == x86_64 ]] || fail "these checks run on x86-64"
