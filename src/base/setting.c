@@ -121,17 +121,27 @@ static bool read_field(const rlc_setting *setting, span text, void *field)
     return false;
 }
 
+/* In a list, only a comma before a leading zero is surely inside a number, as in "1,024" or "0,05". */
+static bool has_comma_in_number(const rlc_setting *setting, const char *text)
+{
+    if (setting->type != RLC_INTEGERS && setting->type != RLC_NUMBERS)
+        return setting->type <= RLC_NUMBER && strchr(text, ',');
+    for (; (text = strstr(text, ",0")); text++)
+        if (text[2] >= '0' && text[2] <= '9') return true;
+    return false;
+}
+
 rlcore_status rlc_setting_parse(const rlc_setting *setting, const char *text, void *values)
 {
     if (setting->check) RLC_TRY(setting->check(text));
+    const bool comma = has_comma_in_number(setting, text);
     const rlc_float_mode host_mode = rlc_float_enter();
-    const bool read = read_field(setting, trimmed(text, strlen(text)), (char *)values + setting->offset);
+    const bool read = !comma && read_field(setting, trimmed(text, strlen(text)), (char *)values + setting->offset);
     rlc_float_leave(host_mode);
     if (read) return RLCORE_OK;
 
     char range[RLC_MESSAGE_CAPACITY / 2];
     rlc_setting_format_range(setting, &(rlc_text){.buffer = range, .capacity = sizeof range});
-    const bool comma = setting->type <= RLC_NUMBER && strchr(text, ',');
     return rlc_fail(RLCORE_ERROR_ARGUMENT, "%s is \"%.80s\", but must be %s%s", setting->name, text, range,
                     comma ? " (write decimals with a point, and no thousands separator)" : "");
 }

@@ -55,13 +55,20 @@ static void values_are_read_in_every_spelling(void **unused)
 {
     (void)unused;
     static const char *const cases[][3] = {
-        {"WIDTH", " -10 ", "-10"},      {"width", "1e3", "1000"},
-        {"mode", "Fancy", "fancy"},     {"steps", "9007199254740991", "9007199254740991"},
-        {"seed", "1e3", "1000"},        {"seed", "18446744073709551615", "18446744073709551615"},
-        {"rate", "3e-4", "0.0003"},     {"fast", "ON", "true"},
-        {"fast", "0", "false"},         {"sizes", "[64, 32]", "64,32"},
-        {"sizes", "(4,)", "4"},         {"sizes", "", ""},
-        {"bounds", "-0.1,2", "-0.1,2"}, {"label", " caf\xC3\xA9 au lait ", "caf\xC3\xA9 au lait"},
+        {"WIDTH", " -10 ", "-10"},
+        {"width", "1e3", "1000"},
+        {"mode", "Fancy", "fancy"},
+        {"steps", "9007199254740991", "9007199254740991"},
+        {"seed", "1e3", "1000"},
+        {"seed", "18446744073709551615", "18446744073709551615"},
+        {"rate", "3e-4", "0.0003"},
+        {"fast", "ON", "true"},
+        {"fast", "0", "false"},
+        {"sizes", "[64, 32]", "64,32"},
+        {"sizes", "(4,)", "4"},
+        {"sizes", "", ""},
+        {"bounds", "-0.1,0.5,0", "-0.1,0.5,0"},
+        {"label", " caf\xC3\xA9 au lait ", "caf\xC3\xA9 au lait"},
     };
     rlcore_config *config = fresh();
     for (int32_t i = 0; i < RLC_COUNT_OF(cases); i++) {
@@ -70,7 +77,7 @@ static void values_are_read_in_every_spelling(void **unused)
     }
     const sample *s = config->values;
     assert_true(s->width == 1000 && s->mode == 1 && s->seed == UINT64_MAX && s->rate == 3e-4 && !s->fast);
-    assert_true(s->bounds.count == 2 && s->bounds.at[0] == -0.1F);
+    assert_true(s->bounds.count == 3 && s->bounds.at[0] == -0.1F);
     double number;
     assert_ok(rlcore_config_get_number(config, "steps", &number));
     assert_true(number == RLC_MAX_COUNT);
@@ -98,6 +105,8 @@ static void bad_values_change_nothing(void **unused)
         {"sizes", "5,,6", "comma-separated"},
         {"sizes", "5,0", "from 1 to 100"},
         {"sizes", "[5,6)", "comma-separated"},
+        {"sizes", "1,024", "no thousands separator"},
+        {"bounds", "0,05", "write decimals with a point"},
         {"bounds", "1,1e31", "1e30"},
         {"label", "caf\xE9", "UTF-8"},
     };
