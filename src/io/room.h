@@ -1,14 +1,11 @@
 /* Linux grants memory that it does not have, and kills the process that then touches it. So a large request is first
- * compared with what is free. Other systems refuse the allocation themselves, or swap. */
+ * compared with all that the machine has. Other systems refuse the allocation themselves, or swap. */
 #ifndef RLC_IO_ROOM_H
 #define RLC_IO_ROOM_H
 
 #include "base/context.h"
 
-/* Up to this size the system is not asked. */
-#define RLC_UNCHECKED_BYTES (16 << 20)
-
-/* Fails, saying that `what` needs too much, if the C heap could not back `bytes` more. A host's allocator is its own
+/* Fails, saying that `what` needs too much, if the C heap could never back `bytes`. A host's allocator is its own
  * judge, since it may hold its memory already. */
 rlcore_status rlc_check_room(const rlcore_context *context, const char *what, int64_t bytes);
 

@@ -370,7 +370,7 @@ static void empty_buffers_larger_than_the_machine_are_refused(void **state)
 static void only_the_c_heap_is_held_to_the_machines_memory(void **state)
 {
     (void)state;
-    assert_ok(rlc_check_room(NULL, "it", RLC_UNCHECKED_BYTES + 1));
+    assert_ok(rlc_check_room(NULL, "it", 1 << 24));
     assert_refused(rlc_check_room(NULL, "it", INT64_MAX), RLCORE_ERROR_MEMORY, "MiB");
     counting_allocator counter;
     rlcore_context *context = counting_context(&counter);
