@@ -23,7 +23,7 @@ fetch_sources() (
     local folder=$work/apt archive suite name
     rm -rf "$folder"
     mkdir -p "$folder"/{lists/partial,parts,sources/{jansson,cmocka}}
-    cd "$folder"
+    cd "$folder" || exit
     local apt=(-qq -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o "APT::Sandbox::User=$(id -un)")
     # shellcheck disable=SC1091,SC2016 # the system's own file, and apt's own fields
     source /etc/os-release && read -r archive suite < <(apt-get indextargets --no-release-info \

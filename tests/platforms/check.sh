@@ -8,7 +8,6 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 source cross/prepare.sh
 
 declare -A checkers=([arm64]=qemu-user [windows]="wine wine64 clang" [wasm]=nodejs)
-options=(-Dtests=enabled -Dwerror=true)
 runs=$work/runs
 
 # Wine takes the encoding of file names from the locale. It has no use here for a desktop, .NET or a browser.
@@ -26,17 +25,20 @@ fail() {
 # run PLATFORM FOLDER PROGRAM [ARGUMENT]...
 run() {
     local -A endings=([windows]=.exe [wasm]=.js)
-    local wrapper=()
-    [[ $1 == native ]] || read -ra wrapper < <(sed -n 's/^exe_wrapper = //p' "cross/$1.ini" | tr -d "[],'")
+    local wrapper=() folder=$PWD/build
+    if [[ $1 != native ]]; then
+        folder=$work/$1
+        read -ra wrapper < <(sed -n 's/^exe_wrapper = //p' "cross/$1.ini" | tr -d "[],'")
+    fi
     mkdir -p "$runs/$2"
-    (cd "$runs/$2" && timeout 600 "${wrapper[@]}" "$work/$1/tests/platforms/$3${endings[$1]:-}" "${@:4}") | tr -d '\r'
+    (cd "$runs/$2" && timeout 600 "${wrapper[@]}" "$folder/tests/platforms/$3${endings[$1]:-}" "${@:4}") | tr -d '\r'
 }
 
-# The hashes that others must match: by the plain C sets, on one thread, and unoptimised.
+# The hashes that others must match: by the plain C sets, on one thread, in the build that ./dev makes.
 make_references() {
-    [[ -f $work/native/build.ninja ]] ||
-        quietly meson setup "$work/native" "${options[@]}" -Dbuildtype=plain -D{blas,mpi,tools,examples,benchmarks}=disabled
-    quietly ninja -C "$work/native" tests/platforms/recorded
+    [[ -f build/build.ninja ]] || quietly meson setup build
+    quietly meson configure build -Dtests=enabled
+    quietly ninja -C build tests/platforms/recorded
     run native fused recorded train portable 1 >"$runs/fused.txt"
     run native unfused recorded train unfused 1 >"$runs/unfused.txt"
     cat "$runs/fused.txt"
@@ -79,7 +81,7 @@ check_windows() {
     diff <(sed -n 's/^\tDLL Name: //p' <<<"$listing" | sort) <(printf '%s\n' KERNEL32.dll msvcrt.dll) ||
         fail "rlcore.dll needs other DLLs than Windows' own"
     diff <(sed -nE 's/^\t\[ *[0-9]+\] (\w+)$/\1/p' <<<"$listing" | sort) \
-        <(nm -D --defined-only --without-symbol-versions "$work/native/librlcore.so" | awk '$2 != "A" { print $3 }' | sort) ||
+        <(nm -D --defined-only --without-symbol-versions build/librlcore.so | awk '$2 != "A" { print $3 }' | sort) ||
         fail "rlcore.dll exports other names than librlcore.so"
     compare windows auto 2 fused auto
     check_clang_cl
@@ -90,8 +92,25 @@ check_wasm() {
     compare wasm portable 1 fused auto
 }
 
+# Without a server that stays, Wine would start its services again for each program.
+start_wine() {
+    mkdir -p "$WINEPREFIX"
+    wineserver -k || true
+    trap 'wineserver -k; wait' EXIT
+    wineserver -p
+    wine wineboot --init &>"$work/wineboot.log"
+}
+
+# Unpacking keeps only one core busy, so each platform's packages are installed during the step before it.
+start_installing() {
+    # shellcheck disable=SC2086 # lists of names
+    ./dev install ${compilers[$1]} ${checkers[$1]} &
+    installer=$!
+}
+
 check() {
-    configure_for "$1" "${options[@]}"
+    [[ $1 != windows ]] || start_wine
+    configure_for "$1" -Dtests=enabled -Dwerror=true
     quietly ninja -C "$work/$1" portable
     meson test -C "$work/$1" --suite portable --no-rebuild --print-errorlogs
     quietly run "$1" "$1-system" test_system
@@ -99,35 +118,22 @@ check() {
 }
 
 (($#)) || set -- arm64 windows wasm
-packages=()
-for platform; do
-    expect_platform "$platform"
-    read -ra more <<<"${compilers[$platform]} ${checkers[$platform]}"
-    packages+=("${more[@]}")
-done
+for platform; do expect_platform "$platform"; done
 [[ $(uname -m) == x86_64 ]] || fail "these checks run on x86-64"
 
 rm -rf "$runs"
 mkdir -p "$runs"
 ./dev install
-# Unpacking the compilers keeps only one core busy.
-./dev install "${packages[@]}" &
-installer=$!
-trap 'wait' EXIT
+trap wait EXIT # never leave an installation half done
+start_installing "$1"
+fetch_sources
 make_references
-wait "$installer"
-if [[ " $* " == *" windows "* ]]; then
-    # Without a server that stays, Wine would start its services again for each program.
-    trap 'wineserver -k' EXIT
-    mkdir -p "$WINEPREFIX"
-    wineserver -k || true
-    wineserver -p
-    wine wineboot --init &>"$work/wineboot.log"
-fi
-
-for platform; do
-    echo "== $platform"
+while (($#)); do
+    wait "$installer"
+    (($# == 1)) || start_installing "$2"
+    echo "== $1"
     SECONDS=0
-    check "$platform"
-    echo "== $platform passed in $SECONDS s"
+    check "$1"
+    echo "== $1 passed in $SECONDS s"
+    shift
 done
