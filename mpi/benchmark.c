@@ -25,7 +25,7 @@ static void require(rlcore_status status)
 static int32_t create(void *model, void **instance)
 {
     slow_env *self = *instance = malloc(sizeof *self);
-    require(!self);
+    if (!self) return 1;
     *self = *(const slow_env *)model;
     self->final_observation = malloc((size_t)self->row_bytes);
     return !self->final_observation || rlcore_env_create_like(NULL, self->inner, 1, 0, &self->inner);

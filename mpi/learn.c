@@ -86,7 +86,7 @@ static rlcore_status prepare(learning *self)
     RLC_TRY(check_team(self));
     RLC_TRY(make_plan(self->trainer, &self->plan));
     RLC_NEW(self->members, self->count);
-    RLC_NEW(self->receiving, self->count);
+    RLC_NEW(self->receiving, self->count); /* NOLINT(bugprone-sizeof-expression): a request can be a pointer */
     RLC_NEW(self->received, self->count);
     RLC_NEW(self->completed, self->count);
     RLC_NEW(self->line, self->count);
