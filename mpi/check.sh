@@ -38,7 +38,8 @@ check_ranks() {
 }
 
 check_learning() {
-    expect 0 'Stopped at the mark' 4 "$program" impala-cartpole --set max_policy_lag=10 --set max_steps=2e7
+    expect 0 'Stopped at the mark' 4 "$program" impala-cartpole --set normalise_rewards=true --set entropy_weight=0.03 \
+        --set max_policy_lag=10
     grep -qE 'policy lag [0-9.]+ \(worst ([1-9]|10)\)' "$work/output"
 }
 
@@ -74,16 +75,23 @@ kill_rank() {
     ((code == 137)) || { cat "$work/output" && echo "The exit code is $code; expected 137" && return 1; }
 }
 
+# resume_killed RANK ACTORS: with another number of ranks, and well past where it was.
+resume_killed() {
+    local run=$work/killed$1 logged
+    logged=$(grep ',updates,' "$run/metrics.csv" | tail -n 1 | cut -d , -f 1)
+    expect 0 'Stopped at the limit on steps' $(($2 + 1)) "$program" --resume "$run" --set max_steps=$((logged + 50000))
+    grep -qE "with $2 actor ranks?, from step [1-9]" "$work/output"
+    (($(tail -n 1 "$run/metrics.csv" | cut -d , -f 1) >= logged + 50000))
+}
+
 check_killed_actor() {
     kill_rank 2
-    expect 0 'Stopped at the mark' 4 "$program" --resume "$work/killed2" --set stop_at_mark=true --set max_steps=1e8
-    grep -qE 'with 3 actor ranks, from step [1-9]' "$work/output"
+    resume_killed 2 3
 }
 
 check_killed_learner() {
     kill_rank 0
-    expect 0 'Stopped at the mark' 2 "$program" --resume "$work/killed0" --set stop_at_mark=true --set max_steps=1e8
-    grep -qE 'with 1 actor rank, from step [1-9]' "$work/output"
+    resume_killed 0 1
 }
 
 (($#)) || set -- library ranks learning example mistakes killed_actor killed_learner

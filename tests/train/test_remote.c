@@ -77,7 +77,7 @@ static rlcore_trainer *cartpole_trainer(const char *agent_pairs, const char *tra
 static void it_learns_over_bytes_alone(void **unused)
 {
     (void)unused;
-    rlcore_trainer *trainer = cartpole_trainer("actors=2 slots=4", "");
+    rlcore_trainer *trainer = cartpole_trainer("actors=2 slots=4 normalise_rewards=true entropy_weight=0.03", "");
     assert_ok(run_remotely(trainer, 0));
     assert_string_equal(rlcore_trainer_outcome(trainer), "mark");
     assert_true(metric(trainer, "eval_return") >= 475 && agent_metric(trainer, "policy_lag") > 0);
