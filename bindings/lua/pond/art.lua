@@ -111,6 +111,13 @@ function art.crumb()
     end)
 end
 
+function art.ring()
+    return painted(48, 48, function()
+        graphics.setLineWidth(2)
+        graphics.circle("line", 24, 24, 22, 48)
+    end)
+end
+
 local function water_colour(x, y)
     local noise = love.math.noise
     local from_bank = math.min(x, y, World.WIDTH - x, World.HEIGHT - y)

@@ -1,10 +1,10 @@
--- Draws the pond.
+-- Draws the pond. Smoothing and tinting are left off where they would not show, for machines with no graphics card.
 local art = require("pond.art")
 local World = require("pond.world")
 
 local graphics = love.graphics
 local scene = {}
-local water, sheet, quads, crumb, pad, flower, untinted
+local water, sheet, quads, crumb, pad, flower, ring, untinted
 
 -- x, y and size
 local LILIES = {
@@ -15,7 +15,7 @@ local LILIES = {
 function scene.load()
     water, crumb, pad, flower = art.water(), art.crumb(), art.lily(false), art.lily(true)
     sheet, quads = art.fish()
-    -- Without a graphics card, this draws the water in half the time of LÖVE's own shader.
+    ring = art.ring()
     untinted = graphics.newShader("vec4 effect(vec4 tint, Image image, vec2 at, vec2 xy) { return Texel(image, at); }")
 end
 
@@ -26,6 +26,7 @@ local function draw_fish(fish, look, size, drop)
 end
 
 local function draw_all_fish(world, drop)
+    sheet:setFilter(drop > 0 and "nearest" or "linear")
     for i, koi in ipairs(world.koi) do
         local size = (0.27 + 0.02 * (i % 4)) * math.min(1, koi.age / 20)
         if not koi.away then draw_fish(koi, art.PIKE + 1 + i % art.KOI_LOOKS, size, drop) end
@@ -44,6 +45,7 @@ end
 function scene.draw(world, is_played)
     graphics.setBlendMode("replace", "premultiplied")
     graphics.setShader(untinted)
+    water:setFilter(graphics.getWidth() == World.WIDTH and "nearest" or "linear")
     graphics.draw(water)
 
     graphics.setShader()
@@ -60,13 +62,15 @@ function scene.draw(world, is_played)
     draw_lilies(world, 0)
 
     graphics.setShader()
-    graphics.setBlendMode("alpha")
-    graphics.setLineWidth(1.5)
     for _, ripple in ipairs(world.ripples) do
         local spread = (world.frame - ripple.born) / 40
-        graphics.setColor(0.8, 0.95, 1, 0.5 * (1 - spread))
-        graphics.circle("line", ripple.x, ripple.y, 2 + ripple.size * math.sqrt(spread), 12 + ripple.size / 2)
+        local shine, size = 0.5 * (1 - spread), (2 + ripple.size * math.sqrt(spread)) / 24
+        graphics.setColor(0.8 * shine, 0.95 * shine, shine, shine)
+        graphics.draw(ring, ripple.x, ripple.y, 0, size, size, 24, 24)
     end
+
+    graphics.setBlendMode("alpha")
+    graphics.setLineWidth(1.5)
     local pike = world.pike
     if is_played and pike.rest > 0 then -- how long until it can lunge again
         graphics.setColor(1, 1, 1, 0.5)
