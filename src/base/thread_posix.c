@@ -15,7 +15,8 @@ static rlcore_status refused(const char *what, int error)
 rlcore_status rlc_thread_start(rlc_thread *thread)
 {
     (void)thread;
-    return rlc_fail(RLCORE_ERROR_SYSTEM, "this WebAssembly build has no threads; keep threads at 1 and actors at 0");
+    return rlc_fail(RLCORE_ERROR_SYSTEM,
+                    "this WebAssembly build has no threads; keep threads at 1, and give actors actor_mode=turns");
 }
 #else
 static void *run(void *argument)

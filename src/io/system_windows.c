@@ -235,7 +235,7 @@ rlcore_status rlc_os_replace(const char *path, rlcore_status (*fill)(const rlc_o
     RLC_TRY(join_and_widen(path, "", &target));
     if (is_folder(&target)) return rlc_os_not_a_file(path, true);
     /* Such as NUL or CON. A device's name has no further part, unlike a file's under the same prefix. */
-    if (target.text[2] == L'.' && !wcschr(target.text + 4, L'\\')) return rlc_os_not_a_file(path, false);
+    if (!wcsncmp(target.text, L"\\\\.\\", 4) && !wcschr(target.text + 4, L'\\')) return rlc_os_not_a_file(path, false);
 
     rlc_os_file file = {0};
     rlcore_status status = rlc_os_join(file.path, path, "", RLC_TEMPORARY_SUFFIX);

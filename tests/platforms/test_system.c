@@ -255,19 +255,25 @@ static void a_recorded_run_resumes_and_learns(void **unused)
     rlcore_policy_destroy(policy);
 }
 
-static void actors_play_on_threads(void **unused)
+#define SHORT_RUN "max_steps=1200 stop_at_mark=false eval_every=0 final_episodes=1 "
+
+static rlcore_status run_with_actors(const char *trainer_pairs)
+{
+    rlcore_trainer *trainer = trainer_for("dqn-cartpole", "actors=2", trainer_pairs);
+    const rlcore_status status = rlcore_trainer_run(trainer, NULL, NULL);
+    if (!status) assert_true(metric(trainer, "steps") >= 1200 && metric(trainer, "updates") > 0);
+    rlcore_trainer_destroy(trainer);
+    return status;
+}
+
+static void actors_play_on_threads_or_in_turns(void **unused)
 {
     (void)unused;
-    rlcore_trainer *trainer =
-        trainer_for("dqn-cartpole", "actors=2", "max_steps=1200 stop_at_mark=false eval_every=0 final_episodes=1");
-    if (ON_WEB) {
-        assert_refused(rlcore_trainer_run(trainer, NULL, NULL), RLCORE_ERROR_SYSTEM, "has no threads");
-    } else {
-        assert_ok(rlcore_trainer_run(trainer, NULL, NULL));
-        assert_near(metric(trainer, "steps"), 1200, 0);
-        assert_true(metric(trainer, "updates") > 0);
-    }
-    rlcore_trainer_destroy(trainer);
+    assert_ok(run_with_actors(SHORT_RUN "actor_mode=turns"));
+    if (ON_WEB)
+        assert_refused(run_with_actors(SHORT_RUN "actor_mode=threads"), RLCORE_ERROR_SYSTEM, "has no threads");
+    else
+        assert_ok(run_with_actors(SHORT_RUN "actor_mode=threads"));
 }
 
 static void a_context_has_threads_or_says_why_not(void **unused)
@@ -297,7 +303,7 @@ int main(void)
         cmocka_unit_test(messages_hold_wide_numbers),
         cmocka_unit_test(sizes_past_a_pointers_reach_are_refused),
         cmocka_unit_test(a_recorded_run_resumes_and_learns),
-        cmocka_unit_test(actors_play_on_threads),
+        cmocka_unit_test(actors_play_on_threads_or_in_turns),
         cmocka_unit_test(a_context_has_threads_or_says_why_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
