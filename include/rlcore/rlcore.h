@@ -230,8 +230,9 @@ RLCORE_API rlcore_status rlcore_agent_row_sizes(const rlcore_agent *agent, int32
 
 /** Predicts the discounted return from each observation, taken as an episode's first. Learning is not affected.
  *
- *  @param values  Receives [count].
- *  @return RLCORE_ERROR_ARGUMENT for an agent that learns no values, or an actor. */
+ *  @param values  Receives [count]; undefined on failure.
+ *  @return RLCORE_ERROR_ARGUMENT for an agent that learns no values, or an actor; RLCORE_ERROR_NUMERIC if a value is
+ *          not finite. */
 RLCORE_API rlcore_status rlcore_agent_values(rlcore_agent *agent, int32_t count, const void *observations,
                                              float *values);
 

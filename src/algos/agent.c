@@ -162,7 +162,12 @@ rlcore_status rlcore_agent_values(rlcore_agent *agent, int32_t count, const void
         status = predict_values(learner, rows, rlc_row_at(spaces, observations, first), values + first);
     }
     rlc_float_leave(host_mode);
-    return status;
+    RLC_TRY(status);
+    const int64_t bad = rlc_find_non_finite(values, count);
+    if (bad < 0) return RLCORE_OK;
+    return rlc_fail(RLCORE_ERROR_NUMERIC,
+                    "the value of observations[%d] is not finite: the observation or the weights are too large",
+                    (int32_t)bad);
 }
 
 rlcore_status rlcore_agent_weights_hash(const rlcore_agent *agent, uint64_t *hash)

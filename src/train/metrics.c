@@ -43,7 +43,8 @@ static double initial_value(const rlcore_trainer *trainer)
 {
     const int32_t count = trainer->initial_count;
     float values[RLC_INITIAL_STATES];
-    if (!count || rlcore_agent_values(trainer->agent, count, trainer->initial_observations, values)) return 0;
+    if (!count) return 0;
+    if (rlcore_agent_values(trainer->agent, count, trainer->initial_observations, values)) return NAN;
     double sum = 0;
     for (int32_t i = 0; i < count; i++) sum += values[i];
     return sum / count;

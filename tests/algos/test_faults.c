@@ -46,6 +46,7 @@ EVERY_ALGORITHM(an_overflowing_output_is_refused_and_changes_nothing, "activatio
 {
     game host = start_game(create_agent(NULL, config), 1);
     train(&host, 30);
+    const bool has_values = learns_values(host.agent);
     set_weights(host.agent, "weight", 3, (float[]){100, 100, 100});
     rlcore_policy *policy = create_policy(host.agent);
     const uint64_t before = state_hash(host.agent);
@@ -53,6 +54,10 @@ EVERY_ALGORITHM(an_overflowing_output_is_refused_and_changes_nothing, "activatio
     float actions[2 * GAME_ACTION_FLOATS] = {77};
     assert_refused(rlcore_agent_act(host.agent, 2, (int32_t[]){0, 3}, rows, actions), RLCORE_ERROR_NUMERIC, "slot 3");
     assert_refused(rlcore_policy_act(policy, 2, NULL, rows, actions), RLCORE_ERROR_NUMERIC, "slot 1");
+    assert_refused(rlcore_policy_act(policy, 1, NULL, rows + 3, actions), RLCORE_ERROR_NUMERIC, "slot 0");
+    if (has_values)
+        assert_refused(rlcore_agent_values(host.agent, 2, rows, (float[2]){0}), RLCORE_ERROR_NUMERIC,
+                       "observations[1]");
     assert_true(actions[0] == 77);
     assert_int_equal(state_hash(host.agent), before);
     rlcore_policy_destroy(policy);
