@@ -53,7 +53,7 @@ check_example() {
 
 check_mistakes() {
     expect 2 'there is 1 rank' 1 "$program" impala-cartpole --out "$work/unused"
-    expect 2 'actors is 1, but must be 2 or more' 3 "$program" impala-cartpole --set actors=1
+    expect 2 'actors is 1, but must be 2 or more' 3 "$program" impala-cartpole --set actors=1 --out "$work/unused"
     expect 2 'rank 0: .*"gama".*"gamma"' 2 "$program" impala-cartpole --set gama=1
     expect 2 'Usage: ' 2 "$program" impala-cartpole --set
     [[ ! -e $work/unused ]]

@@ -88,7 +88,10 @@ static rlcore_status prepare(job *self, int actors)
     TRY(set(self, "run_name", self->preset));
     TRY(apply_sets(self));
     TRY(rlcore_trainer_create(self->context, self->agent_config, self->trainer_config, NULL, &self->trainer));
-    return self->out && actors ? rlcore_trainer_record(self->trainer, self->out) : RLCORE_OK;
+    double room;
+    TRY(rlcore_config_get_number(self->agent_config, "actors", &room));
+    /* A run that is about to be refused must leave the folder free for the corrected command. */
+    return self->out && actors && actors <= room ? rlcore_trainer_record(self->trainer, self->out) : RLCORE_OK;
 }
 
 static double metric(const rlcore_trainer *trainer, const char *name)
