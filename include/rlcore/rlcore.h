@@ -63,7 +63,7 @@ RLCORE_API const char *rlcore_version(void);
 /** Where handles get their memory, and how they compute. */
 typedef struct rlcore_context rlcore_context;
 
-/** Your allocator. It is called on the thread that creates, saves or destroys a handle. */
+/** Your allocator. It is called only during your own calls, on the thread that makes them. */
 typedef struct rlcore_allocator {
     int32_t size; /**< sizeof(rlcore_allocator) */
     void *user;
@@ -243,8 +243,8 @@ RLCORE_API rlcore_status rlcore_agent_weights_hash(const rlcore_agent *agent, ui
  *
  *  The learner's `actors` setting says how many can exist at once. An actor's act and observe take no lock and make
  *  no system call. Its steps wait in a queue for the learner's next rlcore_agent_learn(), and are dropped while the
- *  queue is full; its metric `queue_room` tells how many more fit. An actor cannot learn or be saved.
- *  Create it on the learner's thread. Destroy it on any thread, before the learner. */
+ *  queue is full; its metric `queue_room` tells how many more fit. An actor cannot learn, change settings or be
+ *  saved. Create it on the learner's thread. Destroy it on any thread, before the learner. */
 RLCORE_API rlcore_status rlcore_agent_create_actor(rlcore_agent *learner, rlcore_agent **out);
 
 /** Destroys an agent or an actor. */
@@ -287,7 +287,8 @@ RLCORE_API rlcore_status rlcore_agent_pack_steps(rlcore_agent *actor, void *byte
 
 /** Queues the steps in `bytes` [size] for a learner's next rlcore_agent_learn().
  *
- *  @return RLCORE_ERROR_ORDER also if that actor's earlier steps leave no room: learn, and then try again. */
+ *  @return RLCORE_ERROR_ORDER also if that actor's earlier steps leave no room. Learning without a limit makes room, so
+ *          a message that is still refused after that is to be discarded. */
 RLCORE_API rlcore_status rlcore_agent_unpack_steps(rlcore_agent *learner, const void *bytes, int64_t size);
 
 /* ---- Policies ---------------------------------------------------------------------------------------------------- */
@@ -685,8 +686,8 @@ typedef int32_t (*rlcore_progress)(void *user, const rlcore_trainer *trainer);
 RLCORE_API rlcore_status rlcore_trainer_run(rlcore_trainer *trainer, rlcore_progress progress, void *user);
 
 /** Carries messages between a trainer's agent and its remote actors. It is called whenever every update that is due has
- *  run. Unpack some steps, or return after waiting about 20 ms for them. Return 0, or any other value to fail the run
- *  with RLCORE_ERROR_CALLBACK. */
+ *  run, so there is room for one message from each actor. Unpack some steps, or return after waiting about 20 ms for
+ *  them, and leave learning to the trainer. Return 0, or any other value to fail the run with RLCORE_ERROR_CALLBACK. */
 typedef int32_t (*rlcore_exchange)(void *user, rlcore_agent *learner);
 
 /** Runs as rlcore_trainer_run() does, but remote actors do all the playing. The agent's `actors` must be above 0.
@@ -707,7 +708,8 @@ RLCORE_API rlcore_status rlcore_trainer_metric(const rlcore_trainer *trainer, co
 /** The name of this trainer's metric number `index`, or NULL past the last. */
 RLCORE_API const char *rlcore_trainer_metric_name(const rlcore_trainer *trainer, int32_t index);
 
-/** The trainer's agent. Read it, change its settings or give it a policy, but leave acting to the trainer. */
+/** The trainer's agent. Read it, change its settings or give it a policy, but leave acting and learning to the
+ *  trainer. NULL for NULL. */
 RLCORE_API rlcore_agent *rlcore_trainer_agent(const rlcore_trainer *trainer);
 
 /** The trainer's environment, with its time limit, to make copies of or to evaluate on. NULL for NULL. */
