@@ -130,7 +130,8 @@ rlcore_status rlc_trainer_log(const rlcore_trainer *trainer, rlcore_log *log)
     for (int32_t metric = 0; metric < METRIC_COUNT; metric++) {
         if (!is_logged(trainer, metric)) continue;
         row.names[row.count] = names[metric];
-        read_metric(trainer, metric, &row.values[row.count++]);
+        read_metric(trainer, metric, &row.values[row.count]);
+        if (isfinite(row.values[row.count])) row.count++;
     }
     return rlc_log_with_agent(log, trainer->tally.steps, &row, trainer->agent);
 }

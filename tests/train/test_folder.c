@@ -3,6 +3,7 @@
 #include "support/allocator.h"
 #include "train/runs.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -217,6 +218,49 @@ static void writes_files_that_the_plain_loaders_open(void **state)
     rlcore_config_destroy(config);
 }
 
+static int32_t create_nothing(void *user, void **instance)
+{
+    *instance = user;
+    return 0;
+}
+
+static int32_t start_far_away(void *instance, uint64_t seed, void *observation)
+{
+    (void)instance, (void)seed;
+    *(float *)observation = 1e35F;
+    return 0;
+}
+
+static int32_t end_at_once(void *instance, const float *action, void *observation, float *reward, uint8_t *end)
+{
+    (void)action;
+    *reward = 0;
+    *end = RLCORE_END_TERMINATED;
+    return start_far_away(instance, 0, observation);
+}
+
+static void a_metric_that_is_not_finite_is_left_out_and_the_run_goes_on(void **state)
+{
+    (void)state;
+    const rlcore_env_callbacks callbacks = {.size = sizeof callbacks,
+                                            .spaces = "observation_shape=1 discrete_actions=2",
+                                            .create = create_nothing,
+                                            .reset = start_far_away,
+                                            .step = end_at_once};
+    rlcore_env *env;
+    assert_ok(rlcore_env_create_custom(NULL, &callbacks, 1, 0, &env));
+    rlcore_trainer *trainer =
+        small_trainer("dqn", "activation=relu reward_scale=1e-9 warmup_steps=99", "max_steps=20", env);
+    assert_ok(rlcore_trainer_record(trainer, "run"));
+    run_to(trainer, "steps");
+    assert_true(isnan(metric(trainer, "initial_value")));
+    const blob log = read_file("run/metrics.csv");
+    assert_true(strstr(log.bytes, "train_return") && !strstr(log.bytes, "initial_value"));
+    free(log.bytes);
+    rlcore_trainer_destroy(trainer);
+    rlcore_env_destroy(env);
+}
+
 static void never_takes_another_runs_folder(void **state)
 {
     (void)state;
@@ -263,6 +307,7 @@ int main(void)
         scratch_test(checkpoints_as_it_goes),
         scratch_test(a_run_that_held_its_mark_stays_finished),
         scratch_test(writes_files_that_the_plain_loaders_open),
+        scratch_test(a_metric_that_is_not_finite_is_left_out_and_the_run_goes_on),
         scratch_test(never_takes_another_runs_folder),
         scratch_test(resuming_survives_every_refused_allocation),
     };
