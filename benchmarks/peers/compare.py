@@ -127,15 +127,18 @@ def rltools(preset: str, threads: int = 1, figure: str = "train_seconds") -> lis
 
 
 def against_rltools(seeds: int) -> list[Contest]:
-    action = Contender("rlcore", [str(BUILD / "benchmarks/bench_action")], figure="action_seconds")
     return [
         *(Contest(f"`{name}`", rlcore(name), rltools(name), 1.5, seeds) for name in FIXED_WORK),
         *(
             Contest(f"`{name}`, two cores", rlcore(name, 2), rltools(name) + rltools(name, 2), 2, seeds)
             for name in FIXED_WORK
         ),
-        Contest("one action, 3-64-64-1", action, rltools("bench-ppo", figure="action_seconds"), 4, seeds),
     ]
+
+
+def one_action(seeds: int) -> list[Contest]:
+    ours = Contender("rlcore", [str(BUILD / "benchmarks/bench_action")], figure="action_seconds")
+    return [Contest("one action, 3-64-64-1", ours, rltools("bench-ppo", figure="action_seconds"), 4, seeds)]
 
 
 def against_sb3(seeds: int) -> list[Contest]:
@@ -167,12 +170,13 @@ def describe_machine() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("--only", choices=["peak", "rltools", "sb3"], help="run one part")
+    parser.add_argument("--only", choices=["peak", "rltools", "action", "sb3"], help="run one part")
     parser.add_argument("--seeds", type=int, choices=range(1, 100), metavar="N", default=3, help="runs of each (3)")
     parser.add_argument("--sb3-seeds", type=int, choices=range(1, 100), metavar="N", help="fewer for the slow peer")
     options = parser.parse_args()
 
     contests = against_rltools(options.seeds) if options.only in (None, "rltools") else []
+    contests += one_action(options.seeds) if options.only in (None, "action") else []
     contests += against_sb3(options.sb3_seeds or options.seeds) if options.only in (None, "sb3") else []
     print(describe_machine(), end="\n\n")
     if options.only in (None, "peak"):
