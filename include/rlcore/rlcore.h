@@ -135,7 +135,7 @@ RLCORE_API rlcore_status rlcore_config_get(const rlcore_config *config, const ch
 /** Reads a numeric setting, or a switch as 0 or 1. */
 RLCORE_API rlcore_status rlcore_config_get_number(const rlcore_config *config, const char *key, double *value);
 
-/** What the settings are for: an algorithm's name, "network", "optimizer" or "trainer". NULL for NULL. */
+/** What the settings are for: an algorithm's name, "policy", "network", "optimizer" or "trainer". NULL for NULL. */
 RLCORE_API const char *rlcore_config_kind(const rlcore_config *config);
 
 /** The key of setting number `index`, or NULL past the last. */

@@ -5,7 +5,7 @@ using static RLCore.RLCoreException;
 
 namespace RLCore
 {
-    /// <summary>An agent's settings, by name.</summary>
+    /// <summary>An agent's or a policy's settings, by name.</summary>
     public sealed unsafe class Config : Resource<ConfigHandle>
     {
         /// <param name="settings">Pairs such as "observation_shape=4 discrete_actions=2".</param>
@@ -17,7 +17,16 @@ namespace RLCore
 
         Config(ConfigHandle handle) : base(handle) { }
 
-        public string Algorithm => Utf8.Decode(Native.rlcore_config_kind(Handle));
+        /// <summary>For a policy's settings, the algorithm that trained it.</summary>
+        public string Algorithm
+        {
+            get
+            {
+                string kind = Utf8.Decode(Native.rlcore_config_kind(Handle));
+                return kind == "policy" ? Get("algorithm") : kind;
+            }
+        }
+
         public string[] Keys => Utf8.List(index => Utf8.Decode(Native.rlcore_config_key(Handle, index)));
 
         public string Get(string key)

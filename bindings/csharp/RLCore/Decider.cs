@@ -16,8 +16,11 @@ namespace RLCore
         /// </summary>
         void Act(int count, int[] slots, Observations observations, float[] actions);
 
-        /// <summary>Abandons the slots' episodes, and clears their memory.</summary>
-        void Reset(int count, int[] slots = null);
+        /// <summary>
+        /// Abandons the episodes of the first <paramref name="count"/> slots, or 0 to count - 1 for null, and clears
+        /// their memory.
+        /// </summary>
+        void Reset(int count, int[] slots);
     }
 
     /// <summary>What agents and policies have in common.</summary>
@@ -56,7 +59,7 @@ namespace RLCore
                 Check(NativeAct(count, which, seen.Start, chosen));
         }
 
-        public void Reset(int count, int[] slots = null)
+        public void Reset(int count, int[] slots)
         {
             Rows.RequireSlots(slots, count);
             fixed (int* which = slots) Check(NativeReset(count, which));

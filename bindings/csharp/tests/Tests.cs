@@ -154,6 +154,7 @@ static class Tests
             agent.Set("learning_rate", 0.25);
             Expect(agent.CopyConfig().GetNumber("learning_rate") == 0.25, "the changed rate");
             Expect(agent.MetricNames.Contains("entropy"), "PPO's metrics");
+            Expect(agent.CreatePolicy().CopyConfig().Algorithm == "ppo", "a policy to name its algorithm");
         }
         Expect(Library.Algorithms.Contains("sac") && Library.Envs.Contains("Pendulum-v1"), "the lists of names");
         Expect(Version.Parse(Library.Version).Minor == Native.RLCORE_VERSION_MINOR, "the header's version");
