@@ -14,6 +14,9 @@ function Config.text(key, value)
     if type(value) ~= "table" then return call.text(key, value) end
     local items = {}
     for i, item in ipairs(value) do items[i] = Config.text(key, item) end
+    for index in pairs(value) do
+        if not items[index] then call.fail("%s has the key %s, but must be a list", key, tostring(index)) end
+    end
     return table.concat(items, ",")
 end
 
