@@ -3,7 +3,7 @@
 # CMake. The library is compiled once, as the subproject, and installed from there.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-./dev install cmake
+./dev install cmake gfortran # a static OpenBLAS needs its library
 
 checkout=$PWD outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT

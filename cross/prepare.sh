@@ -18,6 +18,7 @@ expect_platform() {
 
 # Unpacks the distribution's sources of Jansson and CMocka. A machine may list no source packages, so this asks the
 # archive that it takes Jansson's binaries from, with lists of its own, and leaves the system's as they are.
+# It needs xz-utils.
 fetch_sources() (
     [[ -d $work/sources ]] && return
     local folder=$work/apt archive suite name

@@ -1,5 +1,5 @@
-# Builds Jansson and CMocka as static libraries for another platform. build.sh unpacks their sources beside a copy of
-# this file. Their own builds would need CMake, and spend longer probing the compiler than compiling.
+# Builds Jansson and CMocka as static libraries for another platform. prepare.sh unpacks their sources beside a copy
+# of this file. Their own builds would need CMake, and spend longer probing the compiler than compiling.
 project('dependencies', 'c', default_options: ['buildtype=release', 'b_ndebug=true', 'warning_level=0'])
 
 on_windows = host_machine.system() == 'windows'

@@ -123,10 +123,10 @@ for platform; do expect_platform "$platform"; done
 
 rm -rf "$runs"
 mkdir -p "$runs"
-./dev install
+./dev install xz-utils
+fetch_sources # not during an installation: in Docker's images, updating any list deletes apt's downloads
 trap wait EXIT # never leave an installation half done
 start_installing "$1"
-fetch_sources
 make_references
 while (($#)); do
     wait "$installer"
