@@ -28,20 +28,21 @@ end
 local function load()
     if not love.filesystem.getInfo(game.SAVE) then return say("There is no saved school yet.") end
     local ok, result = pcall(School.load, save_path())
-    game.save_is_unreadable = not ok
+    game.saved_school = ok and result
     if not ok then return say("The save could not be loaded, and was left as it is.\n" .. result, true) end
     start(result)
     say("Loaded the saved school.")
 end
 
 local function save(confirmed)
-    if game.save_is_unreadable and not confirmed then
-        return say("This would replace a save that could not be loaded. Press Y to replace it.", true)
+    if game.saved_school ~= game.school and love.filesystem.getInfo(game.SAVE) and not confirmed then
+        game.asked_to_replace = true
+        return say("This would replace a save that is not of this school. Press Y to replace it.", true)
     end
     love.filesystem.createDirectory("saves")
     local ok, reason = pcall(game.school.save, game.school, save_path())
     if not ok then return say("The school could not be saved.\n" .. reason, true) end
-    game.save_is_unreadable = false
+    game.saved_school = game.school
     say("Saved the school.")
 end
 
@@ -117,7 +118,6 @@ function game.keypressed(key)
     if was_asked then game.asked_to_replace, game.message = false, nil end
     if key == "s" or key == "y" and was_asked then
         save(key == "y")
-        game.asked_to_replace = key == "s" and game.save_is_unreadable
     elseif key == "l" then
         load()
     elseif key == "n" then
