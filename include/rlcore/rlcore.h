@@ -313,10 +313,13 @@ RLCORE_API rlcore_status rlcore_policy_act(rlcore_policy *policy, int32_t count,
 
 /** Acts as rlcore_policy_act() does, and also scores every discrete option.
  *
- *  @param scores  Receives [count, the sum of `discrete_actions`]: Q-values for DQN, otherwise probabilities.
+ *  @param scores  Receives [count] rows of rlcore_policy_score_size(): Q-values for DQN, otherwise probabilities.
  *                 A masked option has the Q-value -FLT_MAX or the probability 0. */
 RLCORE_API rlcore_status rlcore_policy_act_with_scores(rlcore_policy *policy, int32_t count, const int32_t *slots,
                                                        const void *observations, float *actions, float *scores);
+
+/** Reports the floats in a row of scores: the sum of `discrete_actions`, or 0 without any. */
+RLCORE_API rlcore_status rlcore_policy_score_size(const rlcore_policy *policy, int32_t *score_floats);
 
 /** Clears the slots' memory and stacked frames. Call it at the end of every episode. */
 RLCORE_API rlcore_status rlcore_policy_reset(rlcore_policy *policy, int32_t count, const int32_t *slots);

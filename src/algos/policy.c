@@ -155,6 +155,14 @@ rlcore_status rlcore_policy_act_with_scores(rlcore_policy *policy, int32_t count
     return act_in_our_mode(policy, count, slots, observations, actions, scores);
 }
 
+rlcore_status rlcore_policy_score_size(const rlcore_policy *policy, int32_t *score_floats)
+{
+    RLC_REQUIRE(policy);
+    RLC_REQUIRE(score_floats);
+    *score_floats = policy->encoder.spaces.options;
+    return RLCORE_OK;
+}
+
 rlcore_status rlcore_policy_reset(rlcore_policy *policy, int32_t count, const int32_t *slots)
 {
     RLC_REQUIRE(policy);

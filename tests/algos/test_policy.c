@@ -107,6 +107,9 @@ SOME_ALGORITHMS(each_choice_has_probabilities_of_its_own, "discrete_actions=3,2 
     rlcore_policy *policy = create_policy(host.agent);
     float rows[MANY * 3], actions[MANY][4], scores[MANY][5];
     draw_rows(&host, MANY, rows);
+    int32_t score_floats;
+    assert_ok(rlcore_policy_score_size(policy, &score_floats));
+    assert_int_equal(score_floats, 5);
     assert_ok(rlcore_policy_act_with_scores(policy, MANY, NULL, rows, actions[0], scores[0]));
     for (int32_t i = 0; i < MANY; i++) {
         const float *p = scores[i];
@@ -181,6 +184,7 @@ SOME_ALGORITHMS(bad_input_leaves_a_policy_as_it_was, CONTINUOUS_ACTIONS " frame_
     assert_refused(rlcore_policy_act(policy, 1, &(int32_t){4}, rows, actions), bad, "slot 4");
     assert_refused(rlcore_policy_act(policy, 1, NULL, rows, NULL), bad, "actions is NULL");
     assert_refused(rlcore_policy_act_with_scores(policy, 1, NULL, rows, actions, want), bad, "no discrete_actions");
+    assert_refused(rlcore_policy_score_size(policy, NULL), bad, "score_floats is NULL");
     assert_refused(rlcore_policy_reset(policy, 5, NULL), bad, "count is 5");
     assert_refused(rlcore_policy_set(policy, "hidden", "3"), bad, "cannot change");
     assert_refused(rlcore_policy_set(policy, "slots", "0"), bad, "slots");

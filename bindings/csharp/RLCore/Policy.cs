@@ -1,5 +1,4 @@
 using System;
-using System.Globalization;
 using RLCore.Interop;
 using static RLCore.RLCoreException;
 
@@ -12,9 +11,9 @@ namespace RLCore
     {
         internal Policy(IntPtr created) : base(new PolicyHandle(created))
         {
-            using (Config config = CopyConfig())
-                foreach (string options in config.Get("discrete_actions").Split(','))
-                    if (options != "") ScoreLength += int.Parse(options, CultureInfo.InvariantCulture);
+            int length;
+            Check(Native.rlcore_policy_score_size(Handle, &length));
+            ScoreLength = length;
         }
 
         /// <summary>The floats in a row of scores: one for each discrete option.</summary>

@@ -101,6 +101,7 @@ rlcore_status rlcore_policy_create(rlcore_context *context, const rlcore_agent *
 rlcore_status rlcore_policy_copy(rlcore_context *context, const rlcore_policy *policy, rlcore_policy **out);
 rlcore_status rlcore_policy_act(rlcore_policy *policy, int32_t count, const int32_t *slots, const void *observations, float *actions);
 rlcore_status rlcore_policy_act_with_scores(rlcore_policy *policy, int32_t count, const int32_t *slots, const void *observations, float *actions, float *scores);
+rlcore_status rlcore_policy_score_size(const rlcore_policy *policy, int32_t *score_floats);
 rlcore_status rlcore_policy_reset(rlcore_policy *policy, int32_t count, const int32_t *slots);
 const rlcore_config *rlcore_policy_config(const rlcore_policy *policy);
 rlcore_status rlcore_policy_set(rlcore_policy *policy, const char *key, const char *value);

@@ -9,9 +9,9 @@ local Policy = require("rlcore.decider")("policy")
 -- Returns the actions, and a score for every discrete option: Q-values for DQN, otherwise probabilities.
 function Policy:act_with_scores(observations, slots)
     if not self._options then
-        local options = 0
-        for _, each in ipairs(self:get("discrete_actions")) do options = options + each end
-        self._options = options
+        local options = ffi.new("int32_t[1]")
+        check(library.rlcore_policy_score_size(self:pointer(), options))
+        self._options = options[0]
     end
     local count, which, seen, actions = self:_acting(observations, slots)
     local rows, length = self._rows, count * self._options

@@ -132,6 +132,7 @@ policy_create = declare("rlcore_policy_create", STATUS, c.c_void_p, c.c_void_p, 
 policy_copy = declare("rlcore_policy_copy", STATUS, c.c_void_p, c.c_void_p, c.c_void_p)
 policy_act = declare("rlcore_policy_act", STATUS, c.c_void_p, c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p)
 policy_act_with_scores = declare("rlcore_policy_act_with_scores", STATUS, c.c_void_p, c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
+policy_score_size = declare("rlcore_policy_score_size", STATUS, c.c_void_p, c.c_void_p)
 policy_reset = declare("rlcore_policy_reset", STATUS, c.c_void_p, c.c_int32, c.c_void_p)
 policy_config = declare("rlcore_policy_config", c.c_void_p, c.c_void_p)
 policy_set = declare("rlcore_policy_set", STATUS, c.c_void_p, c.c_char_p, c.c_char_p)

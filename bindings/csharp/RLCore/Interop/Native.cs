@@ -259,6 +259,7 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_copy(ContextHandle context, PolicyHandle policy, IntPtr* @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_act(PolicyHandle policy, int count, int* slots, void* observations, float* actions);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_act_with_scores(PolicyHandle policy, int count, int* slots, void* observations, float* actions, float* scores);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_score_size(PolicyHandle policy, int* score_floats);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_reset(PolicyHandle policy, int count, int* slots);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern IntPtr rlcore_policy_config(PolicyHandle policy);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_set(PolicyHandle policy, byte* key, byte* value);
