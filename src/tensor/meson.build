@@ -22,6 +22,7 @@ kernel_sources = files(
   'kernels/optimizer.c',
   'kernels/product.c',
   'kernels/rows.c',
+  'kernels/sparse.c',
 )
 
 subdir('layers')

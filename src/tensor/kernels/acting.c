@@ -3,8 +3,6 @@
 #include "tensor/kernels/tile.h"
 #include "tensor/kernels/vector/vec_maths.h"
 
-enum { WORD_BITS = 64 };
-
 /* One layer's work. `slope` is that of the rectifier, if it has one. */
 typedef struct layer {
     const rlcore_tensor *weight, *bias;
@@ -14,15 +12,6 @@ typedef struct layer {
     float slope;
 } layer;
 
-/* A bit for each of up to WORD_BITS values that is not zero. */
-RLC_INLINE uint64_t find_non_zeros(const float *x, int64_t count)
-{
-    uint64_t zeros = count < WORD_BITS ? ~(uint64_t)0 << count : 0;
-    for (int64_t i = 0; i < count && i < WORD_BITS; i += RLC_LANES)
-        zeros |= (uint64_t)vec_mask_bits(vec_equal(vec_load(x + i), vec_zero())) << i;
-    return ~zeros;
-}
-
 /* One row waits on each FMA's latency in turn, so the zeros that a ReLU leaves are worth skipping. */
 RLC_INLINE void accumulate(vec *sums, int64_t vectors, const float *x, const float *weights, int64_t stride,
                            int64_t inputs)
@@ -31,13 +20,8 @@ RLC_INLINE void accumulate(vec *sums, int64_t vectors, const float *x, const flo
         tile_accumulate(sums, 1, vectors, &x, 1, weights, stride, inputs);
         return;
     }
-    /* As a number, since GCC turns a pointer here into a sum for each vector. */
-    const uintptr_t row_bytes = (uintptr_t)stride * sizeof(float);
     for (; inputs > 0; inputs -= WORD_BITS, x += WORD_BITS, weights += WORD_BITS * stride)
-        for (uint64_t left = find_non_zeros(x, inputs); left; left &= left - 1) {
-            const uint32_t k = (uint32_t)__builtin_ctzll(left);
-            tile_step(sums, 1, vectors, &x, k, (const float *)((uintptr_t)weights + k * row_bytes));
-        }
+        tile_accumulate_some(sums, 1, vectors, find_non_zeros(x, inputs), &x, 1, weights, stride);
 }
 
 RLC_INLINE void run_columns(layer l, int64_t column, int64_t vectors)

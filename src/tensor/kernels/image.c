@@ -1,5 +1,6 @@
 #include "tensor/kernels/image.h"
 
+#include "tensor/kernels/sparse.h"
 #include "tensor/kernels/tile.h"
 
 /* ---- Products of patches ----------------------------------------------------------------------------------------- */
@@ -28,16 +29,6 @@ static void keep_fetching(const rlc_patch_product *p, fetcher *ahead)
         ahead->end = ahead->at + (size_t)p->upcoming[ahead->next].count * sizeof(float);
     }
     if (ahead->at >= ahead->end) *ahead = (fetcher){.at = (uintptr_t)p->b, .next = RLC_MAX_UPCOMING}; /* idles there */
-}
-
-RLC_INLINE void add_rows(vec *sums, int64_t rows, int64_t vectors, const float *addend, int64_t stride)
-{
-    RLC_UNROLL
-    for (int64_t i = 0; i < rows; i++) {
-        RLC_UNROLL
-        for (int64_t j = 0; j < vectors; j++)
-            sums[i * vectors + j] = vec_add(sums[i * vectors + j], vec_load(addend + i * stride + j * RLC_LANES));
-    }
 }
 
 RLC_INLINE void accumulate(vec *sums, const rlc_patch_product *p, int64_t row, int64_t column, int64_t rows,
@@ -71,14 +62,14 @@ RLC_INLINE void finish(vec *sums, const rlc_patch_product *p, int64_t row, int64
     float *c = p->c + column;
     const int32_t *c_rows = p->c_rows;
     if (!c_rows) {
-        if (p->addend) add_rows(sums, rows, vectors, p->addend + row * p->c_stride + column, p->c_stride);
+        if (p->addend) tile_add(sums, rows, vectors, p->addend + row * p->c_stride + column, p->c_stride);
         tile_store(sums, rows, vectors, c + row * p->c_stride, p->c_stride, columns);
         return;
     }
     RLC_UNROLL
     for (int64_t i = 0; i < rows; i++) {
         float *to = c + c_rows[row + i];
-        add_rows(sums + i * vectors, 1, vectors, to, 0);
+        tile_add(sums + i * vectors, 1, vectors, to, 0);
         tile_store(sums + i * vectors, 1, vectors, to, 0, columns);
     }
 }
@@ -151,6 +142,7 @@ static void run_strip(const rlc_patch_product *p, int32_t column, int32_t vector
 /* Strips go from right to left, so that overlapping rows add in the same order whatever a strip's width. */
 static void multiply_patches(const rlc_patch_product *p)
 {
+    if (RLC_IN_SET(rlc_sparse_kernels).multiply_patches(p)) return;
     int32_t left = (p->columns + RLC_LANES - 1) / RLC_LANES;
     fetcher ahead = start_fetching(p, left);
     while (left > 0) {

@@ -1,6 +1,18 @@
 #include "tensor/kernels/product.h"
 
+#include "tensor/kernels/sparse.h"
 #include "tensor/kernels/tile.h"
+
+enum {
+    SHALLOW_DEPTH = 4,
+    BLOCK_ROWS = 384,
+    BLOCK_DEPTH = 128,
+    PANEL_DEPTH = TILE_VECTORS > 2 ? 64 : BLOCK_DEPTH, /* at most 16 KiB of stack */
+    FAR_STRIDE = 512,                                  /* past this, CPUs no longer prefetch the next row of B */
+    SMALL_B = 1 << 15,  /* floats that are likely to be in the second-level cache from their last use */
+    SMALL_C = 1 << 15,  /* a larger C under a small B is written in order of address, */
+    STREAMED_ROWS = 24, /* this many rows at a time */
+};
 
 /* ---- Tiles ------------------------------------------------------------------------------------------------------- */
 
@@ -12,8 +24,7 @@ typedef struct fetcher {
 } fetcher;
 
 /* Computes `count` tiles, one below the other. `next` can be NULL.
- * A batch does not skip a ReLU's zeros: a sparse kernel is slower until about two thirds are zero. Unrolling the loop
- * over the depth gains nothing with AVX-512, and makes GCC spill the sums with AVX2. */
+ * Unrolling the loop over the depth gains nothing with AVX-512, and makes GCC spill the sums with AVX2. */
 RLC_INLINE void run_tiles(const rlc_product *p, int64_t row, int64_t column, int64_t count, int64_t rows,
                           int64_t vectors, fetcher *next)
 {
@@ -90,6 +101,39 @@ static fetcher multiply_and_fetch(const rlc_product *p, fetcher next)
     return next;
 }
 
+/* A first layer, or the way back from a head, is so shallow that B stays in registers while the rows pass. */
+RLC_INLINE void run_shallow(const rlc_product *product, int64_t depth, bool gated)
+{
+    const rlc_product p = *product; /* a copy, which the stores cannot alias */
+    for (int64_t column = 0; column < p.columns; column += RLC_LANES) {
+        vec b[SHALLOW_DEPTH];
+        RLC_UNROLL
+        for (int64_t k = 0; k < depth; k++) b[k] = vec_load(p.b + k * p.b_stride + column);
+        const vec start = p.start ? vec_load(p.start + column) : vec_zero();
+        const vec least = vec_set(p.rectify ? 0.0F : -INFINITY);
+        for (int64_t i = 0, at = column; i < p.rows; i++, at += p.c_stride) {
+            vec sum = start;
+            RLC_UNROLL
+            for (int64_t k = 0; k < depth; k++) sum = vec_fma(vec_set(p.a[i * p.a_row + k]), b[k], sum);
+            vec_store(p.c + at, gated ? vec_leak(sum, vec_load(p.gate + at), vec_set(p.slope)) : vec_max(least, sum));
+        }
+    }
+}
+
+static bool multiply_shallow(const rlc_product *p)
+{
+    if (p->depth > SHALLOW_DEPTH || p->a_depth != 1 || p->b_transposed || p->columns % RLC_LANES ||
+        (p->start && p->start_stride) || (p->rectify && (p->slope != 0 || p->gate)) || p->rows * p->c_stride > SMALL_C)
+        return false;
+    switch (p->gate ? -p->depth : p->depth) {
+    case -2: run_shallow(p, 2, true); return true;
+    case -1: run_shallow(p, 1, true); return true;
+    case 3: run_shallow(p, 3, false); return true;
+    case 4: run_shallow(p, 4, false); return true;
+    default: return false;
+    }
+}
+
 /* ---- A transposed B ---------------------------------------------------------------------------------------------- */
 
 static void transpose_square(const float *from, int64_t from_stride, float *to, int64_t to_stride)
@@ -124,41 +168,6 @@ static void transpose(int32_t rows, int32_t columns, const float *from, int64_t 
 
 /* ---- Blocks ------------------------------------------------------------------------------------------------------ */
 
-/* Up to `rows`, `columns` and `depth` of a product, from the given place. Each part of the depth starts from what the
- * one before it stored, so an output is still one chain. */
-static rlc_product part_of(const rlc_product *p, int32_t row, int32_t rows, int32_t column, int32_t columns, int32_t k,
-                           int32_t depth)
-{
-    rlc_product part = *p;
-    part.rows = rlc_min(rows, p->rows - row);
-    part.columns = rlc_min(columns, p->columns - column);
-    part.depth = rlc_min(depth, p->depth - k);
-    part.a += row * p->a_row + k * p->a_depth;
-    part.b += p->b_transposed ? column * p->b_stride + k : k * p->b_stride + column;
-    part.c += row * p->c_stride + column;
-    if (part.gate) part.gate += row * p->c_stride + column;
-    if (part.start) part.start += row * p->start_stride + column;
-    if (k > 0) {
-        part.start = part.c;
-        part.start_stride = part.c_stride;
-    }
-    if (k + part.depth < p->depth) {
-        part.rectify = false;
-        part.gate = NULL;
-    }
-    return part;
-}
-
-enum {
-    BLOCK_ROWS = 384,
-    BLOCK_DEPTH = 128,
-    PANEL_DEPTH = TILE_VECTORS > 2 ? 64 : BLOCK_DEPTH, /* at most 16 KiB of stack */
-    FAR_STRIDE = 512,                                  /* past this, CPUs no longer prefetch the next row of B */
-    SMALL_B = 1 << 15,  /* floats that are likely to be in the second-level cache from their last use */
-    SMALL_C = 1 << 15,  /* a larger C under a small B is written in order of address, */
-    STREAMED_ROWS = 24, /* this many rows at a time */
-};
-
 /* Copies B to where it stays in the first-level cache while every row of A passes over it. */
 static void pack_panel(rlc_product *p, float *panel)
 {
@@ -185,7 +194,7 @@ static void multiply_band(const rlc_product *band, bool fetches)
     const int32_t depth = packs ? PANEL_DEPTH : band->depth;
     for (int32_t column = 0; column < band->columns; column += TILE_COLUMNS)
         for (int32_t k = 0; k < band->depth; k += depth) {
-            rlc_product part = part_of(band, 0, band->rows, column, TILE_COLUMNS, k, depth);
+            rlc_product part = rlc_product_part(band, 0, band->rows, column, TILE_COLUMNS, k, depth);
             if (packs) pack_panel(&part, panel);
             next = multiply_and_fetch(&part, next);
         }
@@ -207,7 +216,7 @@ static void multiply_by_blocks(const rlc_product *p)
     for (int32_t row = 0; row < p->rows; row += rows)
         for (int32_t k = 0; k < p->depth; k += depth)
             for (int32_t column = 0; column < p->columns; column += columns) {
-                const rlc_product band = part_of(p, row, rows, column, columns, k, depth);
+                const rlc_product band = rlc_product_part(p, row, rows, column, columns, k, depth);
                 multiply_band(&band,
                               !cached && (p->b_transposed ? column + columns < p->columns : k + depth < p->depth));
             }
@@ -260,16 +269,28 @@ static void multiply_by_dots(const rlc_product *product)
     multiply_plain(&finish);
 }
 
-static void gemm(const rlc_product *p)
+static void multiply_dense(const rlc_product *p)
 {
-    if (p->b_transposed && p->columns <= RLC_NARROW)
-        multiply_by_dots(p);
-    else if (p->b_transposed ||
+    if (p->b_transposed ||
              (p->rows > TILE_ROWS && p->depth > 0 &&
               (p->rows * p->c_stride > SMALL_C || p->depth > BLOCK_DEPTH || p->b_stride > FAR_STRIDE)))
         multiply_by_blocks(p);
     else
         multiply_plain(p);
+}
+
+static void gemm(const rlc_product *p)
+{
+    if (p->b_transposed && p->columns <= RLC_NARROW) {
+        multiply_by_dots(p);
+        return;
+    }
+    if (multiply_shallow(p)) return;
+    const int32_t done = RLC_IN_SET(rlc_sparse_kernels).multiply(p);
+    if (done == 0) multiply_dense(p);
+    if (done == 0 || done == p->columns) return;
+    const rlc_product rest = rlc_product_part(p, 0, p->rows, done, p->columns, 0, p->depth);
+    multiply_dense(&rest);
 }
 
 const rlc_product_kernels RLC_IN_SET(rlc_product_kernels) = {.gemm = gemm, .transpose = transpose};

@@ -24,6 +24,31 @@ typedef struct rlc_product {
     float slope;
 } rlc_product;
 
+/* Up to `rows`, `columns` and `depth` of a product, from the given place. Each part of the depth starts from what the
+ * one before it stored, so an output is still one chain. */
+static inline rlc_product rlc_product_part(const rlc_product *p, int32_t row, int32_t rows, int32_t column, int32_t columns, int32_t k,
+                           int32_t depth)
+{
+    rlc_product part = *p;
+    part.rows = rlc_min(rows, p->rows - row);
+    part.columns = rlc_min(columns, p->columns - column);
+    part.depth = rlc_min(depth, p->depth - k);
+    part.a += row * p->a_row + k * p->a_depth;
+    part.b += p->b_transposed ? column * p->b_stride + k : k * p->b_stride + column;
+    part.c += row * p->c_stride + column;
+    if (part.gate) part.gate += row * p->c_stride + column;
+    if (part.start) part.start += row * p->start_stride + column;
+    if (k > 0) {
+        part.start = part.c;
+        part.start_stride = part.c_stride;
+    }
+    if (k + part.depth < p->depth) {
+        part.rectify = false;
+        part.gate = NULL;
+    }
+    return part;
+}
+
 typedef struct rlc_product_kernels {
     /* Each output is one chain of FMAs in order of depth, except that a transposed B of up to RLC_NARROW columns is
      * summed lane by lane, then across the lanes. */

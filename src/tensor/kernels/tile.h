@@ -48,6 +48,47 @@ RLC_INLINE void tile_accumulate(vec *sums, int64_t rows, int64_t vectors, const 
     for (int64_t k = 0, at = 0; k < depth; k++, at += a_depth, b += b_stride) tile_step(sums, rows, vectors, a, at, b);
 }
 
+enum { WORD_BITS = 64 };
+
+/* A bit for each of up to WORD_BITS values that is not zero. */
+RLC_INLINE uint64_t find_non_zeros(const float *x, int64_t count)
+{
+    uint64_t zeros = count < WORD_BITS ? ~(uint64_t)0 << count : 0;
+    RLC_UNROLL
+    for (int64_t i = 0; i < WORD_BITS; i += RLC_LANES)
+        if (i < count) zeros |= (uint64_t)vec_mask_bits(vec_equal(vec_load(x + i), vec_zero())) << i;
+    return ~zeros;
+}
+
+/* tile_accumulate() for only each k whose bit is in `word`. */
+RLC_INLINE void tile_accumulate_some(vec *sums, int64_t rows, int64_t vectors, uint64_t word, const float *const *a,
+                                     int64_t a_depth, const float *b, int64_t b_stride)
+{
+    /* As a number, since GCC turns a pointer here into a sum for each vector. */
+    const uintptr_t row_bytes = (uintptr_t)b_stride * sizeof(float);
+    for (; word; word &= word - 1) {
+        const uint32_t k = (uint32_t)__builtin_ctzll(word);
+        const float *b_row = (const float *)((uintptr_t)b + k * row_bytes);
+#if defined(RLC_SET_AVX2)
+        if (rows == 3) {
+            vec_fma_three_rows(sums, vectors, a, k * a_depth, b_row);
+            continue;
+        }
+#endif
+        tile_step(sums, rows, vectors, a, k * a_depth, b_row);
+    }
+}
+
+RLC_INLINE void tile_add(vec *sums, int64_t rows, int64_t vectors, const float *addend, int64_t stride)
+{
+    RLC_UNROLL
+    for (int64_t i = 0; i < rows; i++) {
+        RLC_UNROLL
+        for (int64_t j = 0; j < vectors; j++)
+            sums[i * vectors + j] = vec_add(sums[i * vectors + j], vec_load(addend + i * stride + j * RLC_LANES));
+    }
+}
+
 /* Multiplies negative sums by `slope`. */
 RLC_INLINE void tile_rectify(vec *sums, int64_t rows, int64_t vectors, float slope)
 {

@@ -7,6 +7,8 @@
 #define TILE_ROWS 6
 #define TILE_VECTORS 1
 #define TILE_WIDE_VECTORS 4
+#define SPARSE_ROW_COST 1.45F
+#define SPARSE_MOST_COST 0.93F
 
 typedef struct vec {
     __m256 low, high;
@@ -77,6 +79,21 @@ RLC_INLINE vec vec_sqrt(vec x)
 RLC_INLINE vec vec_fma(vec a, vec b, vec c)
 {
     return (vec){_mm256_fmadd_ps(a.low, b.low, c.low), _mm256_fmadd_ps(a.high, b.high, c.high)};
+}
+
+/* tile_step() for three rows. Twelve sums and three factors leave one register, so B comes half a vector at a time. */
+RLC_INLINE void vec_fma_three_rows(vec *sums, int64_t vectors, const float *const *a, int64_t at, const float *b)
+{
+    const __m256 factors[] = {_mm256_set1_ps(a[0][at]), _mm256_set1_ps(a[1][at]), _mm256_set1_ps(a[2][at])};
+    RLC_UNROLL
+    for (int64_t half = 0; half < 2 * vectors; half++) {
+        const __m256 part = _mm256_loadu_ps(b + 8 * half);
+        RLC_UNROLL
+        for (int64_t i = 0; i < 3; i++) {
+            __m256 *sum = half % 2 ? &sums[i * vectors + half / 2].high : &sums[i * vectors + half / 2].low;
+            *sum = _mm256_fmadd_ps(factors[i], part, *sum);
+        }
+    }
 }
 
 RLC_INLINE vec_mask vec_less(vec a, vec b)

@@ -7,6 +7,8 @@
 #define TILE_ROWS 6
 #define TILE_VECTORS 4
 #define TILE_WIDE_VECTORS 8
+#define SPARSE_ROW_COST 2.6F
+#define SPARSE_MOST_COST 0.7F
 
 typedef __m512 vec;
 typedef __mmask16 vec_mask;

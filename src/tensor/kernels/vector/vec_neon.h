@@ -8,6 +8,8 @@
 #define TILE_ROWS 6
 #define TILE_VECTORS 1
 #define TILE_WIDE_VECTORS 4
+#define SPARSE_ROW_COST 2.0F
+#define SPARSE_MOST_COST 0.7F
 
 typedef float32x4_t quad;
 

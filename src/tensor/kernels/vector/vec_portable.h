@@ -9,6 +9,11 @@
 #define TILE_VECTORS 1
 #define TILE_WIDE_VECTORS 2
 
+/* The time of an FMA in a tile of one row, against a full tile's; and the share of a product's time below which an
+ * estimate for skipping its zeros is believed. */
+#define SPARSE_ROW_COST 1.45F
+#define SPARSE_MOST_COST 0.9F
+
 typedef union vec {
     float lane[RLC_LANES];
     uint32_t bits[RLC_LANES];

@@ -8,6 +8,8 @@
 #define TILE_ROWS 3
 #define TILE_VECTORS 1
 #define TILE_WIDE_VECTORS 2
+#define SPARSE_ROW_COST 2.0F
+#define SPARSE_MOST_COST 0.7F
 
 typedef float quad __attribute__((vector_size(16)));
 
