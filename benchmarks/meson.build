@@ -16,5 +16,6 @@ executable('bench_action', 'peers/action.c', dependencies: timing_dep)
 foreach name : ['products', 'updates']
   executable('bench_' + name, name + '.c', dependencies: timing_dep, link_with: peak_loops)
 endforeach
+executable('bench_threads', 'threads.c', dependencies: timing_dep)
 subdir('pixels')
 subdir('host')

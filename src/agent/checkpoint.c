@@ -17,7 +17,7 @@ static void visit_without_replay(void *agent, rlc_visitor *visitor)
     rlc_agent_visit(agent, false, visitor);
 }
 
-/* A walk that does not load changes nothing, so the cast that drops const is safe. */
+/* A walk that does not load changes no result, so the cast that drops const is safe. */
 rlcore_status rlc_agent_describe(const rlcore_agent *agent, rlcore_save_flags flags, rlc_saved_state *state)
 {
     RLC_TRY(rlc_agent_require_learner(agent, "be saved"));

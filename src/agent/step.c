@@ -2,6 +2,7 @@
 #include "agent/agent.h"
 #include "base/system/float_mode.h"
 #include "learner/driver.h"
+#include "policy/decision.h"
 
 static void record(rlcore_agent *agent, const rlc_event *event)
 {
@@ -34,15 +35,13 @@ static rlcore_status act(rlcore_agent *agent, int32_t count, const int32_t *slot
     if (!agent->learner) rlc_actor_refresh(agent->actor);
     const rlc_exploration exploration =
         agent->learner ? rlc_learner_exploration(agent->learner) : agent->actor->snapshot->exploration;
-    if (!rlc_head_is_blind(selector->head, &exploration))
-        RLC_TRY(rlc_selector_evaluate(selector, count, slots, observations));
+    RLC_TRY(rlc_selector_act(selector, &(rlc_acting){count, slots, observations, exploration, actions, NULL}));
 
+    const int64_t decision_size = rlc_decision_size(selector->encoder);
     for (int32_t i = 0; i < count; i++) {
         const int32_t slot = rlc_slot_at(slots, i);
-        const void *observation = rlc_row_at(spaces, observations, i);
-        rlc_selector_commit(selector, i, slot, observation, &exploration, actions + (int64_t)i * spaces->action_size,
-                            NULL);
-        const rlc_event event = rlc_slot_act(&agent->slots[slot].state, slot, observation, selector->decision);
+        const rlc_event event = rlc_slot_act(&agent->slots[slot].state, slot, rlc_row_at(spaces, observations, i),
+                                             selector->decisions + i * decision_size);
         agent->slots[slot].episode.length++;
         record(agent, &event);
     }

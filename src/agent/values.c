@@ -7,7 +7,7 @@
 static bool predict(rlc_learner *learner, int32_t count, const void *observations, float *values)
 {
     const rlc_encoder *encoder = &learner->encoder;
-    rlcore_tape *tape = learner->work.tape;
+    rlcore_tape *tape = learner->value_tape;
     rlcore_tape_reset(tape);
     const rlc_observations batch = rlc_encoder_blank(encoder, tape, count, count, true);
     if (!rlc_tape_live(tape)) return false;
@@ -33,7 +33,7 @@ bool rlc_predict_value(rlc_learner *learner, const void *observation, float *val
 static rlcore_status predict_values(rlc_learner *learner, int32_t count, const void *observations, float *values)
 {
     if (predict(learner, count, observations, values)) return RLCORE_OK;
-    RLC_TRY(rlcore_tape_status(learner->work.tape));
+    RLC_TRY(rlcore_tape_status(learner->value_tape));
     return rlc_fail(RLCORE_ERROR_ARGUMENT, "%s learns no values with these settings", learner->algorithm->schema.kind);
 }
 
@@ -48,7 +48,7 @@ rlcore_status rlcore_agent_values(rlcore_agent *agent, int32_t count, const void
     rlcore_status status = RLCORE_OK;
     const rlc_float_mode host_mode = rlc_float_enter();
     for (int32_t first = 0, rows; first < count && !status; first += rows) {
-        rows = rlc_min(learner->chunk, count - first);
+        rows = rlc_min(RLC_VALUE_ROWS, count - first);
         status = predict_values(learner, rows, rlc_row_at(spaces, observations, first), values + first);
     }
     rlc_float_leave(host_mode);

@@ -1,7 +1,6 @@
 /* Deep Q-learning (Mnih et al., 2015), with double Q-learning, dueling, n-step targets and prioritised replay. */
 #include "algos/off_policy/batch.h"
 #include "learner/schedules.h"
-#include "nn/pair.h"
 
 enum { LOSS, MEAN_Q };
 
@@ -122,11 +121,6 @@ static rlcore_tensor *online_q(const rlc_learner *learner, rlcore_tape *tape, co
     return rlc_head_q_values(tape, rlc_network_forward(learner->models[0].online, tape, &observations->input, true));
 }
 
-static rlcore_tensor *best_action(rlcore_tape *tape, rlcore_tensor *q, const rlc_observations *observations)
-{
-    return rlcore_op_row_argmax(tape, observations->mask ? rlcore_op_mask(tape, q, observations->mask) : q);
-}
-
 /* y = r + discount Q_target(s', a'), where a' maximises Q_target(s', .) or, with double_q, Q(s', .).
  * The loss is the mean penalty on Q(s, a) - y. */
 static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int32_t first, int32_t count)
@@ -135,23 +129,20 @@ static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int3
     const dqn_settings *settings = settings_of(learner);
     const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
     const rlc_observations next = rlc_batch_next_observations(learner, tape, first, count);
-    rlc_network_call calls[] = {{work->networks[0], &now.input, .frozen = false},
-                                {learner->models[0].target, &next.input, .frozen = true}};
-    rlc_network_forward_pair(tape, calls);
-
-    rlcore_tensor *next_q = rlc_head_q_values(tape, calls[1].output);
+    rlcore_tensor *next_q = rlc_head_q_values(tape, rlc_network_forward(learner->models[0].target, tape, &next.input, true));
     rlcore_tensor *chooser = settings->double_q ? online_q(learner, tape, &next) : next_q;
-    rlcore_tensor *next_value = rlcore_op_gather(tape, next_q, best_action(tape, chooser, &next));
+    rlcore_tensor *next_value = rlcore_op_gather(tape, next_q, rlc_head_best_options(tape, chooser, next.mask));
     rlcore_tensor *y = rlc_batch_target(learner, tape, first, count, next_value);
 
     rlcore_tensor *actions = rlc_batch_actions(learner, tape, first, count);
-    rlcore_tensor *q = rlcore_op_gather(tape, rlc_head_q_values(tape, calls[0].output), actions);
+    const rlc_network_output output = rlc_network_forward(work->networks[0], tape, &now.input, false);
+    rlcore_tensor *q = rlcore_op_gather(tape, rlc_head_q_values(tape, output), actions);
     rlcore_tensor *error = rlcore_op_subtract(tape, q, y);
     rlcore_tensor *penalty = settings->loss == HUBER ? rlcore_op_huber(tape, error, (float)settings->huber_delta)
                                                      : rlcore_op_square(tape, error);
     if (settings->off_policy.prioritised_replay) {
         const rlc_batch *batch = &rlc_off_policy_of(learner)->batch;
-        rlc_write_results(work, 0, error);
+        rlc_write_results(work, error);
         penalty = rlcore_op_multiply(tape, penalty, rlc_op_load(tape, count, 1, batch->weights + first));
     }
     rlc_log_term(work, MEAN_Q, rlc_batch_mean(learner, tape, rlcore_op_detach(tape, q)));
@@ -161,7 +152,7 @@ static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int3
 static rlcore_tensor *value(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations)
 {
     rlcore_tensor *q = online_q(learner, tape, observations);
-    return rlcore_op_gather(tape, q, best_action(tape, q, observations));
+    return rlcore_op_gather(tape, q, rlc_head_best_options(tape, q, observations->mask));
 }
 
 static const rlc_phase learn = {

@@ -119,7 +119,7 @@ const rlc_algorithm rlc_impala = {
     .schema = {"impala",
                sizeof(impala_settings),
                {RLC_AGENT_TABLES,
-                {rlc_policy_gradient_table, 0},
+                {rlc_policy_gradient_table, 0}, {rlc_rollout_table, 0},
                 {rlc_actor_critic_table, 0},
                 {rlc_critic_table, 0},
                 {table, 0}},

@@ -1,27 +1,21 @@
 /* Proximal policy optimisation with the clipped objective (Schulman et al., 2017). */
+#include "algos/on_policy/minibatches.h"
 #include "algos/on_policy/policy_gradient.h"
 #include "algos/on_policy/round_phases.h"
 
 enum { LOSS, POLICY_LOSS, VALUE_LOSS, ENTROPY, KL, CLIP_FRACTION };
 
-/* Bounds the work of one piece. A trace has long faded by then. */
-enum { LONGEST_SEGMENT = 4096 };
-
-enum { MOST_ROLLOUT_STEPS = 100000000 };
-
 typedef struct ppo_settings {
-    rlc_on_policy_settings on_policy;
-    int32_t rollout_steps, epochs, batch_size;
+    rlc_minibatch_settings minibatches;
     double clip_range, value_clip, max_kl;
 } ppo_settings;
 
 #define SETTING(...) RLC_SETTING(ppo_settings, __VA_ARGS__)
 static const rlc_setting table[] = {
-    SETTING(
-        rollout_steps, RLC_INTEGER, "0", 0, MOST_ROLLOUT_STEPS,
+    RLC_SETTING(rlc_minibatch_settings, rollout_steps, RLC_INTEGER, "0", 0, RLC_MOST_ROLLOUT_STEPS,
         "Steps in a round, summed over slots; 0 for 32 per slot, and at least 1024, or 2048 with continuous actions"),
-    SETTING(epochs, RLC_INTEGER, "0", 0, 1000, "Passes over each round; 0 for 5, or 8 with continuous actions"),
-    SETTING(batch_size, RLC_INTEGER, "0", 0, RLC_MAX_BATCH,
+    RLC_SETTING(rlc_minibatch_settings, epochs, RLC_INTEGER, "0", 0, 1000, "Passes over each round; 0 for 5, or 8 with continuous actions"),
+    RLC_SETTING(rlc_minibatch_settings, batch_size, RLC_INTEGER, "0", 0, RLC_MAX_BATCH,
             "Most steps in an update; 0 for a 16th of a round, and at least 128"),
     SETTING(clip_range, RLC_NUMBER, "0.2", 0, 100, "How far from 1 a probability ratio still earns anything",
             .changeable = true),
@@ -40,34 +34,12 @@ static const ppo_settings *settings_of(const rlc_learner *learner)
 
 static void suit(rlc_agent_settings *agent)
 {
-    ppo_settings *settings = (ppo_settings *)agent;
+    rlc_minibatch_settings *settings = (rlc_minibatch_settings *)agent;
     rlc_suit_on_policy(agent);
     /* The effect of a continuous action takes more samples to tell from noise. */
     const bool continuous = agent->behaviour.spaces.action_low.count > 0;
     if (!settings->epochs) settings->epochs = continuous ? 8 : 5;
-    /* Shorter stretches of each slot would leave the advantages to the critic alone. */
-    if (!settings->rollout_steps)
-        settings->rollout_steps =
-            rlc_min(rlc_max(rlc_max(32 * rlc_playing_slots(agent), continuous ? 2048 : 1024), settings->batch_size),
-                    MOST_ROLLOUT_STEPS);
-    if (!settings->batch_size)
-        settings->batch_size = rlc_min(rlc_max(settings->rollout_steps / 16, 128), RLC_MAX_BATCH);
-    if (agent->max_policy_lag >= 0) return;
-    const int64_t three_rounds =
-        3 * (int64_t)settings->epochs * ((settings->rollout_steps - 1) / settings->batch_size + 1);
-    agent->max_policy_lag = three_rounds < RLC_MAX_POLICY_LAG ? (int32_t)three_rounds : RLC_MAX_POLICY_LAG;
-}
-
-static rlc_round_plan plan(const rlc_agent_settings *agent)
-{
-    const ppo_settings *settings = (const ppo_settings *)agent;
-    /* No longer than a round, so that an overflow drops the old steps of a long episode and keeps the new. */
-    const int32_t longest = rlc_min(settings->rollout_steps, LONGEST_SEGMENT);
-    return (rlc_round_plan){.steps = settings->rollout_steps,
-                            .longest = agent->behaviour.body.lstm_size ? settings->on_policy.unroll_length : longest,
-                            .cuts_open_segments = true,
-                            .epochs = settings->epochs,
-                            .batch_steps = settings->batch_size};
+    rlc_suit_minibatches(agent, continuous ? 2048 : 1024, 128);
 }
 
 static rlcore_status build(rlc_learner *learner)
@@ -128,9 +100,9 @@ static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int3
     rlcore_tensor *policy = rlc_log_term(work, POLICY_LOSS, policy_loss(learner, work, chunk, &taken));
     rlcore_tensor *value = rlc_log_term(work, VALUE_LOSS, value_loss(learner, tape, chunk, taken.value));
     rlcore_tensor *entropy = rlc_log_term(work, ENTROPY, rlc_update_mean(learner, tape, taken.likelihood.entropy, 1));
-    rlcore_tensor *total = rlc_add_weighted(tape, policy, settings_of(learner)->on_policy.value_weight, value);
+    rlcore_tensor *total = rlc_add_weighted(tape, policy, rlc_on_policy_settings_of(learner)->value_weight, value);
     return rlc_log_term(work, LOSS,
-                        rlc_add_weighted(tape, total, -settings_of(learner)->on_policy.entropy_weight, entropy));
+                        rlc_add_weighted(tape, total, -rlc_on_policy_settings_of(learner)->entropy_weight, entropy));
 }
 
 static void stop_if_far(rlc_learner *learner)
@@ -150,7 +122,7 @@ const rlc_algorithm rlc_ppo = {
     .schema = {"ppo",
                sizeof(ppo_settings),
                {RLC_AGENT_TABLES,
-                {rlc_policy_gradient_table, 0},
+                {rlc_policy_gradient_table, 0}, {rlc_rollout_table, 0},
                 {rlc_actor_critic_table, 0},
                 {rlc_critic_table, 0},
                 {table, 0}},
@@ -158,7 +130,7 @@ const rlc_algorithm rlc_ppo = {
                "entropy_weight=-1 max_gradient_norm=0.5 optimizer_eps=1e-5 learning_rate_half_life=10000"},
     .summary = "On-policy actor-critic for any actions; the usual first choice",
     .source = &rlc_rollout_source,
-    .family = &(const rlc_on_policy_family){plan},
+    .family = &rlc_minibatch_family,
     .suit = suit,
     .build = build,
     .phases = {&rlc_list_phase, &rlc_value_phase, &rlc_advantage_phase, &rlc_shuffle_phase, &rlc_standardise_phase,

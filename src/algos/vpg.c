@@ -60,7 +60,7 @@ const rlc_algorithm rlc_vpg = {
     .schema = {"vpg",
                sizeof(vpg_settings),
                {RLC_AGENT_TABLES,
-                {rlc_policy_gradient_table, 0},
+                {rlc_policy_gradient_table, 0}, {rlc_rollout_table, 0},
                 {rlc_episodic_table, 0},
                 {rlc_critic_table, 0},
                 {rlc_critic_rate_table, 0},

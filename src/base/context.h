@@ -52,6 +52,11 @@ static inline void rlc_context_count_user(const rlcore_context *context, int cha
     if (context && context->users) atomic_fetch_add(context->users, change);
 }
 
+static inline rlc_workers *rlc_context_workers(const rlcore_context *context)
+{
+    return context ? context->workers : NULL;
+}
+
 static inline bool rlc_measuring(const rlcore_context *context)
 {
     return context && context->measured;

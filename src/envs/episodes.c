@@ -1,4 +1,5 @@
 /* Running an environment's episodes: resetting, stepping, and reading or replacing their state. */
+#include "base/workers.h"
 #include "envs/env.h"
 #include "envs/handle.h"
 
@@ -95,6 +96,40 @@ static rlcore_status step_copy(rlcore_env *env, int32_t index, const float *acti
     return reset_copy(env, index, row);
 }
 
+/* Copies of a built-in environment that are worth handing to another thread. */
+enum { LEAST_SHARE = 32 };
+
+/* The arguments of rlcore_env_step_some(). */
+typedef struct steps {
+    rlcore_env *env;
+    const int32_t *indices;
+    const float *actions;
+    float *rewards;
+    char *final_observations;
+    uint8_t *ends;
+    char *observations;
+    int32_t count, parts;
+} steps;
+
+static rlcore_status step_copies(const steps *all, int32_t first, int32_t end)
+{
+    const rlc_spaces *spaces = &all->env->spaces;
+    for (int32_t i = first; i < end; i++) {
+        const int64_t offset = (int64_t)i * spaces->row_bytes;
+        RLC_TRY(step_copy(all->env, all->indices ? all->indices[i] : i, all->actions + (int64_t)i * spaces->action_size,
+                          &all->rewards[i], all->final_observations ? all->final_observations + offset : NULL,
+                          &all->ends[i], all->observations + offset));
+    }
+    return RLCORE_OK;
+}
+
+/* A built-in environment cannot fail. */
+static void step_part(void *argument, int32_t part)
+{
+    const steps *all = argument;
+    (void)step_copies(all, rlc_part_start(all->count, part, all->parts), rlc_part_start(all->count, part + 1, all->parts));
+}
+
 rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, const int32_t *indices, const float *actions,
                                    float *rewards, void *final_observations, uint8_t *ends, void *observations)
 {
@@ -109,14 +144,13 @@ rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, const int32_t
     RLC_TRY(check_actions(&env->spaces, count, actions));
     RLC_TRY(check_running(env));
 
-    rlcore_status status = RLCORE_OK;
+    /* A host's callbacks stay on its thread, and its indices can name a copy twice. */
+    rlc_workers *workers = env->task && !indices ? rlc_context_workers(env->context) : NULL;
+    steps all = {env, indices, actions, rewards, final_observations, ends, observations, count,
+                 rlc_workers_parts(workers, count, LEAST_SHARE)};
     const rlc_float_mode host_mode = enter(env);
-    for (int32_t i = 0; i < count && !status; i++) {
-        const int64_t offset = (int64_t)i * env->spaces.row_bytes;
-        status = step_copy(env, indices ? indices[i] : i, actions + (int64_t)i * env->spaces.action_size, &rewards[i],
-                           final_observations ? (char *)final_observations + offset : NULL, &ends[i],
-                           (char *)observations + offset);
-    }
+    const rlcore_status status = all.parts > 1 ? RLCORE_OK : step_copies(&all, 0, count);
+    if (all.parts > 1) rlc_workers_run(workers, all.parts, step_part, &all);
     leave(env, host_mode);
     env->running = !status;
     return status;

@@ -15,6 +15,10 @@ typedef struct rlc_learner rlc_learner;
 
 typedef enum rlc_scheduled { RLC_RATE_SHARE, RLC_EPSILON, RLC_PRIORITY_BETA, RLC_SCHEDULED_COUNT } rlc_scheduled;
 
+typedef struct rlc_range {
+    int32_t first, count;
+} rlc_range;
+
 /* One pass over some rows. The driver runs it chunk by chunk, and can stop after any chunk. */
 typedef struct rlc_phase {
     const char *name; /* in checkpoints; unique within an algorithm */
@@ -22,12 +26,13 @@ typedef struct rlc_phase {
     int32_t (*rows)(const rlc_learner *learner);
     /* Optional: the chunk to run in place of a proposed one, so that it ends where a segment does. */
     int32_t (*align)(const rlc_learner *learner, int32_t first, int32_t count);
-    /* It has one of these three. The last two must work on a dry tape. */
+    /* It has one of these three. The first gets any number of rows that `align` allows. The others run on several threads
+     * at once, must work on a dry tape, and can be called again for the same chunk. */
     void (*prepare)(rlc_learner *learner, int32_t first, int32_t count);
     void (*predict)(const rlc_learner *learner, rlc_workspace *work, int32_t first, int32_t count);
     rlcore_tensor *(*loss)(const rlc_learner *learner, rlc_workspace *work, int32_t first, int32_t count);
     /* Optional: the array, with a place for each row, that keeps the workspace's results; or NULL for none. */
-    float *(*results)(rlc_learner *learner);
+    float *(*results)(const rlc_learner *learner);
     /* With a loss: a bit for each optimizer that steps after the last chunk. */
     uint32_t optimizers;
     /* Optional: runs once the phase is over. */
@@ -44,10 +49,17 @@ typedef struct rlc_feed {
     void (*publish)(struct rlc_feed *feed); /* the weights, or the way to explore, have changed */
 } rlc_feed;
 
+/* The rows of an update. */
+typedef struct rlc_update_shape {
+    int32_t usual_rows, most_rows;
+    int32_t unit; /* the most that must go through the networks together */
+} rlc_update_shape;
+
 /* Where an algorithm keeps its experience, and when that makes an update due. */
 typedef struct rlc_source {
     bool on_policy;
-    rlcore_status (*create)(rlc_learner *learner); /* sets `experience`, and may adjust the chunk size */
+    rlcore_status (*create)(rlc_learner *learner); /* sets `experience` */
+    rlc_update_shape (*update_shape)(const rlc_learner *learner);
     void (*destroy)(rlc_learner *learner);
     void (*add)(rlc_learner *learner, const rlc_event *event);
     bool (*wants_steps)(const rlc_learner *learner); /* from the feed */

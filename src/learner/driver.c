@@ -1,19 +1,14 @@
 #include "learner/driver.h"
 
 #include "base/system/clock.h"
+#include "learner/chunks.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { NO_PIECE = -1, INTAKE, BEGIN, FIRST_PHASE };
 
-/* Preparing a row is a few loads and stores, or a copy of its frames. */
-enum { PREPARE_ROWS_PER_CHUNK_ROW = 8 };
-
-static const rlc_phase *current_phase(const rlc_learner *learner)
-{
-    return learner->algorithm->phases[learner->driver.phase];
-}
+/* Floats that an optimizer touches in one piece under a time budget: about a tenth of a millisecond. */
+enum { STEP_ALLOWANCE = 1 << 18 };
 
 static rlcore_status not_finite(const rlc_learner *learner, const char *what)
 {
@@ -26,8 +21,10 @@ static rlcore_status not_finite(const rlc_learner *learner, const char *what)
 
 static void clear_phase(rlc_learner *learner)
 {
-    learner->driver.row = 0;
-    rlc_workspace_clear_sums(&learner->work);
+    rlc_driver *driver = &learner->driver;
+    driver->row = driver->shard = 0;
+    driver->sums = (rlc_sums){0};
+    driver->slices = (rlc_slices){.expected = driver->slices.expected};
 }
 
 /* Moves to the first phase from `phase` on that has rows, or ends the update. */
@@ -49,56 +46,56 @@ void rlc_driver_abandon_update(rlc_learner *learner)
     if (!learner->driver.updating) return;
     for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++)
         if (learner->optimizers[i]) rlc_optimizer_clear(learner->optimizers[i]);
+    rlc_head_bound_deviations(learner->head, learner->models[0].online);
     clear_phase(learner);
     learner->driver.updating = false;
     learner->driver.phase = 0;
     learner->algorithm->source->end_update(learner, false);
 }
 
-static rlcore_status run_chunk(rlc_learner *learner)
+static rlcore_status run_chunks(rlc_learner *learner, int64_t deadline)
 {
-    const rlc_phase *phase = current_phase(learner);
-    const int32_t first = learner->driver.row;
-    int32_t count =
-        rlc_min(learner->chunk * (phase->prepare ? PREPARE_ROWS_PER_CHUNK_ROW : 1), phase->rows(learner) - first);
-    if (phase->align) count = phase->align(learner, first, count);
-    learner->driver.row += count;
-    if (phase->prepare) {
-        phase->prepare(learner, first, count);
-        return RLCORE_OK;
-    }
-    const rlcore_status status = rlc_learner_run_chunk(learner, &learner->work, phase, first, count);
-    float *results = phase->results ? phase->results(learner) : NULL;
-    if (results && !status) memcpy(results + first, learner->work.results, sizeof *results * (size_t)count);
+    const rlcore_status status = rlc_chunks_run(learner, deadline);
     return status == RLCORE_ERROR_NUMERIC ? not_finite(learner, "loss") : status;
 }
 
-static rlcore_status step_optimizers(rlc_learner *learner, uint32_t chosen)
+/* Under a time budget, large networks take several calls. No weight moves until every gradient is known to be finite. */
+static rlcore_status step_optimizers(rlc_learner *learner, uint32_t chosen, bool *finished)
 {
-    if (!isfinite(learner->work.loss)) return not_finite(learner, "loss");
-    double norms[RLC_MAX_OPTIMIZERS] = {0};
+    rlcore_optimizer *optimizers[RLC_MAX_OPTIMIZERS];
+    for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++) optimizers[i] = chosen >> i & 1 ? learner->optimizers[i] : NULL;
+    int64_t allowance = learner->driver.timed ? STEP_ALLOWANCE : INT64_MAX;
+    *finished = false;
+    if (!isfinite(learner->driver.sums.loss)) return not_finite(learner, "loss");
     for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++) {
-        if (chosen >> i & 1 && learner->optimizers[i]) norms[i] = rlc_optimizer_gradient_norm(learner->optimizers[i]);
-        if (!isfinite(norms[i])) return not_finite(learner, "gradient");
+        if (!optimizers[i]) continue;
+        if (!rlc_optimizer_gather(optimizers[i], &allowance)) return RLCORE_OK;
+        if (!isfinite(rlc_optimizer_gradient_norm(optimizers[i]))) return not_finite(learner, "gradient");
     }
     const rlc_source *source = learner->algorithm->source;
     const float target_step = source->target_step ? source->target_step(learner) : 0;
+    for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++)
+        if (optimizers[i] && !rlc_optimizer_apply(optimizers[i], rlc_learner_rate(learner, i), target_step, &allowance))
+            return RLCORE_OK;
     for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++) {
-        if (!(chosen >> i & 1) || !learner->optimizers[i]) continue;
-        rlc_optimizer_apply(learner->optimizers[i], norms[i], rlc_learner_rate(learner, i), target_step);
-        learner->driver.gradient_norms[i] = norms[i];
+        if (!optimizers[i]) continue;
+        learner->driver.gradient_norms[i] = rlc_optimizer_gradient_norm(optimizers[i]);
+        rlc_optimizer_clear(optimizers[i]);
     }
     rlc_head_bound_deviations(learner->head, learner->models[0].online);
+    *finished = true;
     return RLCORE_OK;
 }
 
 static rlcore_status close_phase(rlc_learner *learner)
 {
-    const rlc_phase *phase = current_phase(learner);
+    const rlc_phase *phase = rlc_current_phase(learner);
     rlc_driver *driver = &learner->driver;
-    if (phase->loss) RLC_TRY(step_optimizers(learner, phase->optimizers));
+    bool finished = true;
+    if (phase->loss) RLC_TRY(step_optimizers(learner, phase->optimizers, &finished));
+    if (!finished) return RLCORE_OK;
     for (int32_t log = 0; log < RLC_MAX_LOGS; log++)
-        if (learner->work.summed >> log & 1) driver->logs[log] = learner->work.sums[log];
+        if (driver->sums.written >> log & 1) driver->logs[log] = driver->sums.logs[log];
     if (phase->finish) phase->finish(learner);
     enter_phase(learner, driver->phase + 1);
     return RLCORE_OK;
@@ -112,10 +109,15 @@ static int32_t next_piece(const rlc_learner *learner, const rlc_feed *feed)
     if (feed->waiting && source->wants_steps(learner) && !(ready && driver->starved)) return INTAKE;
     if (!ready) return NO_PIECE;
     if (!driver->updating) return BEGIN;
-    return FIRST_PHASE + 2 * driver->phase + (driver->row >= current_phase(learner)->rows(learner));
+    return FIRST_PHASE + 2 * driver->phase + (driver->row >= rlc_current_phase(learner)->rows(learner));
 }
 
-static rlcore_status run_piece(rlc_learner *learner, rlc_feed *feed, int32_t piece)
+static bool runs_chunks(int32_t piece)
+{
+    return piece >= FIRST_PHASE && (piece - FIRST_PHASE) % 2 == 0;
+}
+
+static rlcore_status run_piece(rlc_learner *learner, rlc_feed *feed, int32_t piece, int64_t deadline)
 {
     if (piece == INTAKE) {
         feed->take(feed);
@@ -127,16 +129,18 @@ static rlcore_status run_piece(rlc_learner *learner, rlc_feed *feed, int32_t pie
         enter_phase(learner, 0);
         return RLCORE_OK;
     }
-    const rlcore_status status = (piece - FIRST_PHASE) % 2 ? close_phase(learner) : run_chunk(learner);
+    const rlcore_status status = runs_chunks(piece) ? run_chunks(learner, deadline) : close_phase(learner);
     if (!status) return RLCORE_OK;
     learner->discarded_updates++;
     rlc_driver_abandon_update(learner);
     return status;
 }
 
-/* Before a kind has been timed, expect a whole chunk on a slow CPU. */
+/* Slices stop by themselves, but a chunk is recorded again before its next. Until a kind of piece has been timed, expect
+ * a whole chunk on a slow CPU. */
 static int64_t expected_time(const rlc_learner *learner, int32_t piece)
 {
+    if (runs_chunks(piece) && rlc_chunks_come_in_slices(learner)) return 50000 + 2 * learner->driver.slices.expected;
     const int64_t timed = learner->driver.expected[piece].nanoseconds;
     return timed ? timed : 50000 + rlc_learner_cost(learner) * (learner->chunk + 4);
 }
@@ -145,7 +149,7 @@ static int64_t expected_time(const rlc_learner *learner, int32_t piece)
 static bool ran_remainder(const rlc_learner *learner, int32_t row_before)
 {
     return row_before > 0 && learner->driver.row > row_before &&
-           learner->driver.row >= current_phase(learner)->rows(learner);
+           learner->driver.row >= rlc_current_phase(learner)->rows(learner);
 }
 
 bool rlc_driver_is_idle(const rlc_learner *learner)
@@ -174,7 +178,7 @@ static rlcore_status run_pieces(rlc_learner *learner, rlc_feed *feed, int32_t ma
         if (late) break;
         latest = piece;
         const int32_t row = learner->driver.row;
-        RLC_TRY(run_piece(learner, feed, piece));
+        RLC_TRY(run_piece(learner, feed, piece, deadline));
         if (learner->updates > updates_before + *updates_run) feed->publish(feed);
         *updates_run = (int32_t)(learner->updates - updates_before);
         if (!timed) continue;

@@ -1,5 +1,6 @@
 #include "learner/learner.h"
 
+#include "learner/shards.h"
 #include "policy/kind.h"
 
 #include <assert.h>
@@ -38,13 +39,6 @@ int64_t rlc_learner_cost(const rlc_learner *learner)
     return work;
 }
 
-/* Aims at a piece of a few milliseconds. Below 16 rows the passes over the weights would cost more than the rows. */
-static int32_t default_chunk(const rlc_learner *learner)
-{
-    const int64_t affordable = (1 << 25) / rlc_learner_cost(learner);
-    return affordable < 256 ? rlc_max((int32_t)affordable, 16) : 256;
-}
-
 static rlcore_status add_scaling(rlc_learner *learner)
 {
     const rlc_model q = learner->head == RLC_HEAD_Q ? learner->models[0] : (rlc_model){0};
@@ -58,30 +52,12 @@ static rlcore_status add_scaling(rlc_learner *learner)
     return rlc_scaling_init(&learner->scaling, learner->context, learner->lanes);
 }
 
-rlcore_status rlc_learner_run_chunk(const rlc_learner *learner, rlc_workspace *work, const rlc_phase *phase,
-                                    int32_t first, int32_t count)
+static rlcore_status add_value_tape(rlc_learner *learner)
 {
-    rlcore_tape_reset(work->tape);
-    if (phase->predict) {
-        phase->predict(learner, work, first, count);
-        return rlcore_tape_status(work->tape);
-    }
-    rlcore_tensor *loss = phase->loss(learner, work, first, count);
-    if (rlc_tape_live(work->tape)) work->loss += loss->data[0];
-    return rlcore_tape_backward(work->tape, loss);
-}
-
-/* A dry run of every phase sizes the tape. */
-static rlcore_status add_workspace(const rlc_learner *learner, rlc_workspace *work)
-{
-    RLC_TRY(rlc_workspace_init(work, learner->context, learner->chunk));
-    for (int32_t i = 0; i < learner->model_count; i++) work->networks[i] = learner->models[i].online;
-    rlcore_tape *tape = work->tape;
+    RLC_TRY(rlc_tape_create(learner->context, false, &learner->value_tape));
+    rlcore_tape *tape = learner->value_tape;
     rlc_tape_begin_sizing(tape);
-    for (const rlc_phase *const *phase = learner->algorithm->phases; *phase; phase++)
-        if (!(*phase)->prepare) RLC_TRY(rlc_learner_run_chunk(learner, work, *phase, 0, learner->chunk));
-    rlcore_tape_reset(tape);
-    const rlc_observations blank = rlc_encoder_blank(&learner->encoder, tape, learner->chunk, learner->chunk, true);
+    const rlc_observations blank = rlc_encoder_blank(&learner->encoder, tape, RLC_VALUE_ROWS, RLC_VALUE_ROWS, true);
     if (learner->algorithm->value) learner->algorithm->value(learner, tape, &blank);
     return rlc_tape_end_sizing(tape);
 }
@@ -111,18 +87,20 @@ rlcore_status rlc_learner_create(const rlcore_context *context, const rlc_algori
     learner->lanes = settings->slots * (1 + settings->actors);
     RLC_TRY(rlc_prepare_acting(algorithm->schema.kind, &settings->behaviour, &learner->encoder, &learner->head));
     RLC_TRY(algorithm->build(learner));
-    learner->chunk = settings->chunk_size ? settings->chunk_size : default_chunk(learner);
     RLC_TRY(algorithm->source->create(learner));
+    RLC_TRY(rlc_shards_create(learner));
     RLC_TRY(add_scaling(learner));
     RLC_TRY(rlc_watch_init(&learner->watch, context, &learner->encoder, learner->lanes));
-    RLC_TRY(add_workspace(learner, &learner->work));
+    RLC_TRY(rlc_shards_add_workspaces(learner));
+    RLC_TRY(add_value_tape(learner));
     return rlc_measuring(context) ? RLCORE_OK : initialise(learner);
 }
 
 void rlc_learner_destroy(rlc_learner *learner)
 {
     if (!learner) return;
-    rlc_workspace_free(&learner->work, learner->context);
+    rlcore_tape_destroy(learner->value_tape);
+    rlc_shards_destroy(learner);
     rlc_scaling_free(&learner->scaling, learner->context);
     rlc_watch_free(&learner->watch, learner->context);
     if (learner->experience) learner->algorithm->source->destroy(learner);

@@ -17,24 +17,29 @@
  * from 0 over this many updates, slowly at first. */
 enum { RLC_ADOPTION_RAMP = 45000 };
 
+enum { RLC_VALUE_ROWS = 24 };
+
 /* Bits of a phase's optimizers. The first moves the acting network, and any other that was added with it. */
 enum { RLC_STEP_POLICY = 1, RLC_STEP_CRITICS = 1 << RLC_CRITIC_OPTIMIZER };
 
 typedef struct rlc_model {
     const char *name; /* in files */
     rlcore_network *online, *target;
+    rlcore_network *shards[RLC_MAX_SHARDS]; /* the first is `online` */
 } rlc_model;
 
-/* Only driver.c changes it. */
+/* Only driver.c and chunks.c change it. */
 typedef struct rlc_driver {
     bool updating;
-    int32_t phase, row; /* the next piece */
+    int32_t phase, row, shard; /* of the next chunk */
+    rlc_sums sums;             /* of the phase so far */
 
     /* Of the latest phases that finished. */
     double logs[RLC_MAX_LOGS], gradient_norms[RLC_MAX_OPTIMIZERS];
 
     /* These follow the clock, and are not saved. */
     rlc_piece_timing expected[RLC_PIECE_KINDS];
+    rlc_slices slices;   /* of the next chunk, if it has been started */
     int64_t nanoseconds; /* spent in calls with a time budget */
     bool timed;          /* whether a call with a time budget is running */
     bool starved;        /* the latest budget ran out on the feed's steps, so the next starts with the update */
@@ -57,7 +62,10 @@ struct rlc_learner {
     int32_t model_count;
     rlcore_optimizer *optimizers[RLC_MAX_OPTIMIZERS];
     int32_t chunk; /* the most rows on the tape at once */
-    rlc_workspace work;
+    int32_t shards;
+    rlc_workspace *workspaces;
+    int32_t workspace_count;
+    rlcore_tape *value_tape; /* for predictions between two pieces, of up to RLC_VALUE_ROWS rows */
     rlc_random random;
     void *experience; /* the source's own */
     rlc_scaling scaling;
@@ -87,9 +95,16 @@ rlc_network_spec rlc_learner_critic(const rlc_learner *learner, int32_t extra_in
 /* The work of one row through every trained network, in multiply-adds. */
 int64_t rlc_learner_cost(const rlc_learner *learner);
 
-/* Runs a chunk of a phase that predicts or has a loss. RLCORE_ERROR_NUMERIC means that the loss is not finite. */
-rlcore_status rlc_learner_run_chunk(const rlc_learner *learner, rlc_workspace *work, const rlc_phase *phase,
-                                    int32_t first, int32_t count);
+static inline const rlc_phase *rlc_current_phase(const rlc_learner *learner)
+{
+    return learner->algorithm->phases[learner->driver.phase];
+}
+
+/* In one piece of a phase that prepares them, which takes a few loads and stores each. */
+static inline int32_t rlc_prepared_rows(const rlc_learner *learner)
+{
+    return 8 * learner->chunk;
+}
 
 void rlc_learner_record(rlc_learner *learner, const rlc_event *event, rlc_episode episode);
 

@@ -1,4 +1,5 @@
 sources += files(
+  'chunks.c',
   'driver.c',
   'episode_statistics.c',
   'learner.c',
@@ -6,6 +7,7 @@ sources += files(
   'scaling.c',
   'schedules.c',
   'settings.c',
+  'shards.c',
   'state.c',
   'watch/actions.c',
   'watch/inputs.c',

@@ -74,7 +74,8 @@ static void refresh_rewards(rlc_scaling *self)
 void rlc_scaling_advance(rlc_scaling *self, rlc_moment moment)
 {
     /* Once learning has begun, a change at any other moment would fall in the middle of a batch. */
-    if (self->held && moment != RLC_BETWEEN_BATCHES) return;
+    const bool just_adopted = self->foreign_units && moment == RLC_BEFORE_UPDATE;
+    if (self->held && moment != RLC_BETWEEN_BATCHES && !just_adopted) return;
     refresh_inputs(self);
     if (moment != RLC_AFTER_ACTING) refresh_rewards(self);
     self->held |= moment == RLC_BEFORE_UPDATE;

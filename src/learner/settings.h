@@ -17,7 +17,7 @@ typedef struct rlc_agent_settings {
     rlc_behaviour_settings behaviour;
     rlc_optimizer_settings optimizer;
 
-    int32_t slots, actors, actor_queue, max_policy_lag, chunk_size;
+    int32_t slots, actors, actor_queue, max_policy_lag, chunk_size, shards;
     uint64_t seed;
     double gamma;
     int64_t total_steps;

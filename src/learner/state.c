@@ -1,6 +1,7 @@
 /* Phases and logs go by name, so that an algorithm can gain more of either. */
 #include "learner/state.h"
 
+#include "learner/chunks.h"
 #include "learner/schedules.h"
 #include "replay/shaping.h"
 
@@ -41,9 +42,9 @@ static void load_numbered_logs(rlc_learner *learner, const struct numbering *num
     for (int32_t log = 0; learner->algorithm->logs[log]; log++) {
         for (int32_t old = 0; old < FORMAT_1_LOGS; old++) {
             if (!same(learner->algorithm->logs[log], numbering->logs[old])) continue;
-            learner->work.sums[log] = sums[old];
+            driver->sums.logs[log] = sums[old];
             driver->logs[log] = logs[old];
-            learner->work.summed |= (summed >> old & 1) << log;
+            driver->sums.written |= (summed >> old & 1) << log;
         }
     }
 }
@@ -75,12 +76,12 @@ static void visit_logs(rlc_learner *learner, rlc_visitor *visitor)
     const size_t entered = rlc_visit_enter(visitor, "log");
     for (int32_t log = 0; learner->algorithm->logs[log]; log++) {
         const char *name = learner->algorithm->logs[log];
-        double values[] = {driver->logs[log], learner->work.sums[log], learner->work.summed >> log & 1};
+        double values[] = {driver->logs[log], driver->sums.logs[log], driver->sums.written >> log & 1};
         if (rlc_visit_holds(visitor, name)) rlc_visit(visitor, name, RLC_F64, values, RLC_COUNT_OF(values));
         if (!visitor->loading) continue;
         driver->logs[log] = values[0];
-        learner->work.sums[log] = values[1];
-        learner->work.summed |= (values[2] != 0) << log;
+        driver->sums.logs[log] = values[1];
+        driver->sums.written |= (values[2] != 0) << log;
     }
     rlc_visit_leave(visitor, entered);
 }
@@ -97,6 +98,7 @@ static bool visit_cursor(rlc_learner *learner, rlc_visitor *visitor)
     if (phases[phase]) rlc_visit_index(visitor, phases[phase]->name, &driver->row, 0, INT32_MAX);
     if (phases[phase] && visitor->loading) driver->phase = phase;
     rlc_visit_leave(visitor, entered);
+    rlc_visit_index(visitor, "shard", &driver->shard, 0, learner->shards - 1);
     return phases[phase];
 }
 
@@ -119,6 +121,9 @@ static void visit_optimizers(rlc_learner *learner, rlc_visitor *visitor)
         (void)snprintf(name, sizeof name, "optimizer.%d", i);
         const size_t entered = rlc_visit_enter(visitor, name);
         rlc_optimizer_visit(learner->optimizers[i], with_gradients >> i & 1, visitor);
+        if (rlc_visit_loaded(visitor) && rlc_optimizer_is_stepping(learner->optimizers[i]) &&
+            driver->row < rlc_current_phase(learner)->rows(learner))
+            rlc_visit_refuse(visitor, "gathered");
         if (!rlc_visit_predates(visitor, 2))
             rlc_visit(visitor, "gradient_norm", RLC_F64, &driver->gradient_norms[i], 1);
         rlc_visit_leave(visitor, entered);
@@ -132,7 +137,7 @@ static void visit_driver(rlc_learner *learner, rlc_visitor *visitor)
     if (!numbered) visit_logs(learner, visitor);
     if (!(numbered ? load_numbered : visit_cursor)(learner, visitor)) rlc_visit_refuse(visitor, "phase");
     if (rlc_visit_loaded(visitor) && !cursor_fits(learner)) rlc_visit_refuse(visitor, "row");
-    rlc_visit(visitor, "loss", RLC_F64, &learner->work.loss, 1);
+    rlc_visit(visitor, "loss", RLC_F64, &learner->driver.sums.loss, 1);
     rlc_visit_leave(visitor, entered);
     visit_optimizers(learner, visitor);
 }
@@ -149,6 +154,7 @@ void rlc_learner_visit_weights(const rlc_learner *learner, rlc_visitor *visitor)
 
 void rlc_learner_visit(rlc_learner *learner, bool with_replay, rlc_visitor *visitor)
 {
+    rlc_chunks_settle(learner);
     rlc_learner_visit_weights(learner, visitor);
     rlc_scaling_visit(&learner->scaling, visitor);
     if (!rlc_visit_predates(visitor, 2))

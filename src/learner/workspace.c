@@ -1,10 +1,7 @@
 #include "learner/workspace.h"
 
-#include <string.h>
-
 rlcore_status rlc_workspace_init(rlc_workspace *work, const rlcore_context *context, int32_t rows)
 {
-    RLC_NEW(context, work->results, rows);
     RLC_NEW(context, work->lengths, rows);
     return rlc_tape_create(context, false, &work->tape);
 }
@@ -13,20 +10,19 @@ void rlc_workspace_free(rlc_workspace *work, const rlcore_context *context)
 {
     rlcore_tape_destroy(work->tape);
     rlc_free(context, work->lengths);
-    rlc_free(context, work->results);
 }
 
-void rlc_workspace_clear_sums(rlc_workspace *work)
+void rlc_sums_add(rlc_sums *total, const rlc_sums *part)
 {
-    work->loss = 0;
-    work->summed = 0;
-    memset(work->sums, 0, sizeof work->sums);
+    total->loss += part->loss;
+    for (int32_t log = 0; log < RLC_MAX_LOGS; log++) total->logs[log] += part->logs[log];
+    total->written |= part->written;
 }
 
 void rlc_log_value(rlc_workspace *work, int32_t log, double value)
 {
-    work->sums[log] += value;
-    work->summed |= 1 << log;
+    work->sums.logs[log] += value;
+    work->sums.written |= 1 << log;
 }
 
 rlcore_tensor *rlc_log_term(rlc_workspace *work, int32_t log, rlcore_tensor *term)
@@ -35,7 +31,7 @@ rlcore_tensor *rlc_log_term(rlc_workspace *work, int32_t log, rlcore_tensor *ter
     return term;
 }
 
-void rlc_write_results(rlc_workspace *work, int32_t first, const rlcore_tensor *column)
+void rlc_write_results(rlc_workspace *work, const rlcore_tensor *column)
 {
-    if (rlc_tape_live(work->tape)) rlcore_tensor_read(column, column->rows, work->results + first);
+    if (rlc_tape_live(work->tape)) rlcore_tensor_read(column, column->rows, work->results);
 }

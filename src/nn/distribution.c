@@ -1,5 +1,7 @@
 #include "nn/distribution.h"
 
+#include "tensor/kernels/kernels.h"
+
 static rlcore_tensor *add_to(rlcore_tape *tape, rlcore_tensor *sum, rlcore_tensor *term)
 {
     return sum ? rlcore_op_add(tape, sum, term) : term;
@@ -48,23 +50,64 @@ int32_t rlc_uniform_option(const float *mask, int32_t count, rlc_random *random)
     return option;
 }
 
-void rlc_distribution_softmax(const rlc_spaces *spaces, float *parameters, const float *mask)
+rlcore_status rlc_softmax_init(rlc_softmax *self, const rlcore_context *context, const rlc_spaces *spaces, int32_t rows)
 {
-    for (int32_t choice = 0; choice < spaces->choices; choice++) {
-        const int32_t count = spaces->settings->discrete_actions.at[choice];
-        const int32_t best = rlc_best_option(parameters, mask, count);
-        const double highest = parameters[best];
-        double sum = 0;
-        for (int32_t i = 0; i < count; i++) {
-            const bool allowed = !mask || mask[i] != 0;
-            parameters[i] = i == best || !allowed ? (float)allowed : (float)rlc_exp(parameters[i] - highest);
-            sum += parameters[i];
-        }
-        const double scale = 1 / sum;
-        for (int32_t i = 0; i < count; i++) parameters[i] = (float)(parameters[i] * scale);
-        parameters += count;
-        if (mask) mask += count;
+    self->spaces = spaces;
+    RLC_NEW_BULK(context, self->shifted, rlc_round_up((int64_t)rows * spaces->options, RLC_LANES));
+    RLC_NEW_BULK(context, self->probabilities, rlc_round_up((int64_t)rows * spaces->options, RLC_LANES));
+    RLC_NEW_BULK(context, self->log_sums, rlc_round_up((int64_t)rows * spaces->choices, RLC_LANES));
+    return rlc_kernels_choose(context, &self->kernels);
+}
+
+void rlc_softmax_free(rlc_softmax *self, const rlcore_context *context)
+{
+    rlc_free(context, self->shifted);
+    rlc_free(context, self->probabilities);
+    rlc_free(context, self->log_sums);
+}
+
+static void apply(const rlc_softmax *self, rlc_function function, int64_t count, const float *values, float *out)
+{
+    const rlc_kernels *kernels = count > RLC_SHORT_ROW ? self->kernels : rlc_kernels_for_one_row(self->kernels);
+    kernels->elementwise->of[function].forward(
+        &(rlc_elements){rlc_round_up(count, RLC_LANES), values, values, values, .out = out});
+}
+
+static inline void shift(int32_t count, const float *logits, const float *mask, float *shifted)
+{
+    float highest = -INFINITY;
+    for (int32_t i = 0; i < count; i++) {
+        shifted[i] = mask && mask[i] == 0 ? -INFINITY : logits[i];
+        highest = shifted[i] > highest ? shifted[i] : highest;
     }
+    for (int32_t i = 0; i < count; i++) shifted[i] -= highest;
+}
+
+/* Returns what they added up to. */
+static inline float normalise(int32_t count, float *values)
+{
+    double sum = 0;
+    for (int32_t i = 0; i < count; i++) sum += values[i];
+    const float scale = 1 / (float)sum;
+    for (int32_t i = 0; i < count; i++) values[i] *= scale;
+    return (float)sum;
+}
+
+void rlc_softmax_run(const rlc_softmax *self, int32_t rows, const float *logits, int64_t stride, const float *masks,
+                     int64_t mask_stride)
+{
+    const int64_t choices = self->spaces->choices, options = self->spaces->options;
+    const int32_t *counts = self->spaces->settings->discrete_actions.at;
+    if (!choices) return;
+    for (int64_t choice = 0, first = 0; choice < choices; first += counts[choice++])
+        for (int64_t row = 0; row < rows; row++)
+            shift(counts[choice], logits + row * stride + first, masks ? masks + row * mask_stride + first : NULL,
+                  self->shifted + row * options + first);
+    apply(self, RLC_FUNCTION_EXP, rows * options, self->shifted, self->probabilities);
+    for (int64_t choice = 0, first = 0; choice < choices; first += counts[choice++])
+        for (int64_t row = 0; row < rows; row++)
+            self->log_sums[row * choices + choice] = normalise(counts[choice], self->probabilities + row * options + first);
+    apply(self, RLC_FUNCTION_LOG, rows * choices, self->log_sums, self->log_sums);
 }
 
 /* Never returns an option of probability 0, even if rounding leaves the sum short of the draw. */
@@ -72,31 +115,34 @@ static int32_t draw_option(const float *probabilities, int32_t count, rlc_random
 {
     double rest = rlc_random_double(random);
     int32_t drawn = 0;
-    for (int32_t i = 0; i < count && rest >= 0; i++) {
-        if (probabilities[i] > 0) drawn = i;
+    for (int32_t i = 0; i < count; i++) {
+        drawn += (i - drawn) * ((rest >= 0) & (probabilities[i] > 0)); /* a branch here could not be predicted */
         rest -= probabilities[i];
     }
     return drawn;
 }
 
-float rlc_distribution_sample(const rlc_spaces *spaces, const float *parameters, const float *log_deviation,
-                              rlc_random *random, float *action)
+float rlc_distribution_sample(const rlc_softmax *softmax, int32_t row, const float *parameters, rlc_random *random,
+                              float *action)
 {
+    const rlc_spaces *spaces = softmax->spaces;
     double log_probability = 0;
-    for (int32_t choice = 0; choice < spaces->choices; choice++) {
+    for (int64_t choice = 0, first = (int64_t)row * spaces->options; choice < spaces->choices; choice++) {
         const int32_t count = spaces->settings->discrete_actions.at[choice];
-        const int32_t option = draw_option(parameters, count, random);
-        log_probability += rlc_log(parameters[option]);
+        const int32_t option = draw_option(softmax->probabilities + first, count, random);
+        log_probability += softmax->shifted[first + option] - softmax->log_sums[(int64_t)row * spaces->choices + choice];
         *action++ = (float)option;
-        parameters += count;
+        first += count;
     }
+    if (!spaces->continuous) return (float)log_probability;
+    const float *mean = parameters + spaces->options, *log_deviation = mean + spaces->continuous;
     rlc_random_normals(random, spaces->continuous, action);
     for (int32_t i = 0; i < spaces->continuous; i++) {
         const double noise = action[i];
         /* Training keeps it far within these, but a file can hold anything. */
         const double bounded = rlc_clamp(log_deviation[i], -20, 5);
         log_probability -= 0.5 * noise * noise + bounded + RLC_HALF_LOG_2_PI;
-        action[i] = (float)(parameters[i] + rlc_exp(bounded) * noise);
+        action[i] = (float)(mean[i] + rlc_exp(bounded) * noise);
     }
     return (float)log_probability;
 }

@@ -19,11 +19,24 @@ rlc_likelihood rlc_distribution_evaluate(rlcore_tape *tape, const rlc_spaces *sp
 int32_t rlc_best_option(const float *scores, const float *mask, int32_t count);
 int32_t rlc_uniform_option(const float *mask, int32_t count, rlc_random *random);
 
-/* Turns each choice's logits into probabilities, in place. */
-void rlc_distribution_softmax(const rlc_spaces *spaces, float *parameters, const float *mask);
+/* The softmax of every choice in some rows, taken together so that exp and log run on whole vectors. */
+typedef struct rlc_softmax {
+    const rlc_kernels *kernels;
+    const rlc_spaces *spaces;
+    float *shifted, *probabilities; /* [rows, options]; the first is each logit less its choice's highest */
+    float *log_sums;                /* [rows, choices]; `shifted` less this is a log-probability */
+} rlc_softmax;
 
-/* Draws an action from parameters that have been through the softmax, and returns its log-probability. */
-float rlc_distribution_sample(const rlc_spaces *spaces, const float *parameters, const float *log_deviation,
-                              rlc_random *random, float *action);
+/* Keeps `spaces`. Safe while measuring. Free it even if this fails. */
+rlcore_status rlc_softmax_init(rlc_softmax *self, const rlcore_context *context, const rlc_spaces *spaces, int32_t rows);
+void rlc_softmax_free(rlc_softmax *self, const rlcore_context *context);
+
+/* Strides are in floats. `masks` can be NULL. */
+void rlc_softmax_run(const rlc_softmax *self, int32_t rows, const float *logits, int64_t stride, const float *masks,
+                     int64_t mask_stride);
+
+/* Draws an action for a row of the softmax, and returns its log-probability. The log-deviations follow `parameters`. */
+float rlc_distribution_sample(const rlc_softmax *softmax, int32_t row, const float *parameters, rlc_random *random,
+                              float *action);
 
 #endif

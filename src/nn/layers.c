@@ -22,6 +22,8 @@ static layer_name numbered(const char *group, int32_t number, const char *suffix
 
 static rlcore_tensor *run_convolution(rlc_pass *pass, const rlc_layer *layer, rlcore_tensor *parameters)
 {
+    if (layer->first_parameter == 0 && pass->input->bytes.count)
+        return rlc_op_convolve_bytes(pass->tape, pass->input->bytes, &parameters[0], &parameters[1], &layer->stage->layer);
     rlcore_tensor *added = layer->stage->residual ? pass->previous_x : NULL;
     return rlc_op_convolve(pass->tape, pass->x, &parameters[0], &parameters[1], added, &layer->stage->layer);
 }
@@ -43,7 +45,7 @@ static rlcore_status add_convolution(rlcore_network *network, const char *name, 
 static rlcore_tensor *run_flatten(rlc_pass *pass, const rlc_layer *layer, rlcore_tensor *parameters)
 {
     (void)parameters;
-    return rlcore_op_relu(pass->tape, rlcore_op_channels_first(pass->tape, pass->x, layer->stage->filters));
+    return rlc_op_flatten(pass->tape, pass->x, layer->stage->filters);
 }
 
 static rlcore_tensor *run_join_features(rlc_pass *pass, const rlc_layer *layer, rlcore_tensor *parameters)

@@ -7,7 +7,6 @@ sources += files(
   'layout.c',
   'network.c',
   'normaliser.c',
-  'pair.c',
   'spec.c',
   'torso.c',
   'transfer.c',

@@ -6,18 +6,19 @@
 
 #include <string.h>
 
-static rlcore_status build(rlcore_network *network)
+/* `values` is NULL for a network with weights of its own. */
+static rlcore_status build(rlcore_network *network, float *values)
 {
     rlc_parameters *parameters = &network->parameters;
     RLC_TRY(rlc_kernels_choose(network->context, &network->kernels));
     RLC_TRY(rlc_network_add_layers(network));
-    RLC_NEW_BULK(network->context, network->own_values, parameters->span + RLC_LANES);
+    if (!values) RLC_NEW_BULK(network->context, network->own_values, parameters->span + RLC_LANES);
     RLC_NEW(network->context, network->frozen, parameters->count);
     for (int32_t i = 0; i < parameters->count; i++) {
         network->frozen[i] = parameters->tensors[i];
         parameters->tensors[i].needs_gradient = network->spec.trainable;
     }
-    rlc_network_bind(network, network->own_values);
+    rlc_network_bind(network, values ? values : network->own_values);
     if (!network->spec.trainable) return RLCORE_OK;
     RLC_NEW_BULK(network->context, parameters->gradients, parameters->span + RLC_LANES);
     for (int32_t i = 0; i < parameters->count; i++)
@@ -25,7 +26,7 @@ static rlcore_status build(rlcore_network *network)
     return RLCORE_OK;
 }
 
-rlcore_status rlc_network_create(const rlcore_context *context, const rlc_network_spec *spec, rlcore_network **out)
+static rlcore_status create(const rlcore_context *context, const rlc_network_spec *spec, float *values, rlcore_network **out)
 {
     RLC_CLEAR_OUT(out);
     rlcore_network *network;
@@ -33,12 +34,24 @@ rlcore_status rlc_network_create(const rlcore_context *context, const rlc_networ
     rlc_context_count_user(context, 1);
     network->context = context;
     network->spec = *spec;
-    const rlcore_status status = build(network);
+    const rlcore_status status = build(network, values);
     if (status)
         rlcore_network_destroy(network);
     else
         *out = network;
     return status;
+}
+
+rlcore_status rlc_network_create(const rlcore_context *context, const rlc_network_spec *spec, rlcore_network **out)
+{
+    return create(context, spec, NULL, out);
+}
+
+rlcore_status rlc_network_add_shard(rlcore_network *last, rlcore_network **out)
+{
+    RLC_TRY(create(last->context, &last->spec, last->parameters.values, out));
+    last->parameters.next_shard = &(*out)->parameters;
+    return RLCORE_OK;
 }
 
 void rlcore_network_destroy(rlcore_network *network)

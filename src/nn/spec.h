@@ -3,7 +3,7 @@
 #define RLC_NN_SPEC_H
 
 #include "base/setting.h"
-#include "tensor/tape.h"
+#include "tensor/layers/image.h"
 
 #define RLC_MAX_HEADS 2
 #define RLC_MAX_WIDTH 65536
@@ -55,6 +55,7 @@ typedef struct rlc_network_spec {
 
 typedef struct rlc_network_input {
     rlcore_tensor *image;    /* [rows, height x width x channels], channels last; NULL without a torso */
+    rlc_byte_images bytes;   /* in place of `image`, if it has any */
     rlcore_tensor *features; /* [rows, features]; NULL if there are none */
     /* With an LSTM, the rows are sequences back to back, each in time order. The tape's use of memory depends only on
      * the numbers of rows and sequences, and grows with both; a dry tape does not read `lengths`. */

@@ -2,4 +2,6 @@ sources += files(
   'curve.c',
   'optimizer.c',
   'schedule.c',
+  'state.c',
+  'step.c',
 )

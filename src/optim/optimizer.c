@@ -1,23 +1,11 @@
-#include "optim/optimizer.h"
+/* An optimizer's settings and creation, and its public handle. */
+#include "optim/groups.h"
 
 #include "base/config.h"
-#include "base/system/float_mode.h"
-#include "base/workers.h"
-#include "tensor/kernels/kernels.h"
-
-#include <string.h>
 
 #define MAX_GROUPS 4096
 #define MAX_RATE 10
 #define MAX_DECAY 0.999999
-#define CLIPPING_EPS 1e-6
-
-/* Parameters that are worth handing to another thread, which most likely has them in its cache. */
-#define LEAST_SHARE 4096
-
-/* No run of allowed steps takes a moment past these. */
-#define MAX_FIRST_MOMENT 1e30F
-#define MAX_SECOND_MOMENT 2e38F
 
 static const char *const kind_names[] = {"adam", "adamw", "sgd", "rmsprop", NULL};
 
@@ -47,30 +35,6 @@ const rlc_setting rlc_optimizer_table[] = {
 
 static const rlc_schema schema = {"optimizer", sizeof(rlc_optimizer_settings), {{rlc_optimizer_table, 0}}, NULL};
 
-/* A network or a lone tensor, and its moments. */
-typedef struct group {
-    const char *name;
-    rlcore_network *network, *target;
-    rlc_parameters *parameters;
-    float *first, *second; /* NULL where the optimizer's kind has no use for one */
-    struct group *next;
-} group;
-
-struct rlcore_optimizer {
-    const rlcore_context *context;
-    const rlc_optimizer_kernels *kernels;
-    const rlc_optimizer_settings *settings;
-    rlcore_config *config; /* holds the settings of an optimizer that the host created */
-    group *groups;
-    int64_t span; /* of all the groups */
-    int64_t steps;
-};
-
-static bool is_adam(const rlc_optimizer_settings *settings)
-{
-    return settings->optimizer == RLC_ADAM || settings->optimizer == RLC_ADAMW;
-}
-
 /* ---- Creation ---------------------------------------------------------------------------------------------------- */
 
 rlcore_status rlc_optimizer_create(const rlcore_context *context, const rlc_optimizer_settings *settings,
@@ -85,36 +49,39 @@ rlcore_status rlc_optimizer_create(const rlcore_context *context, const rlc_opti
     return RLCORE_OK;
 }
 
-static void destroy_group(const rlcore_context *context, group *each)
+static void destroy_group(const rlcore_context *context, rlc_group *each)
 {
     rlc_free(context, each->first);
     rlc_free(context, each->second);
+    rlc_free(context, each->squares);
     rlc_free(context, each);
 }
 
-static rlcore_status allocate_moments(const rlcore_optimizer *optimizer, group *added)
+static rlcore_status allocate_moments(const rlcore_optimizer *optimizer, rlc_group *added)
 {
     const rlc_optimizer_settings *settings = optimizer->settings;
-    if (is_adam(settings) || (settings->optimizer == RLC_SGD && settings->momentum > 0))
+    added->blocks = (int32_t)((added->parameters->span + RLC_BLOCK - 1) / RLC_BLOCK);
+    RLC_NEW_BULK(optimizer->context, added->squares, added->blocks);
+    if (rlc_is_adam(settings) || (settings->optimizer == RLC_SGD && settings->momentum > 0))
         RLC_NEW_BULK(optimizer->context, added->first, added->parameters->span);
     if (settings->optimizer != RLC_SGD) RLC_NEW_BULK(optimizer->context, added->second, added->parameters->span);
     return RLCORE_OK;
 }
 
-static rlcore_status add_group(rlcore_optimizer *optimizer, const char *what, const group *model)
+static rlcore_status add_group(rlcore_optimizer *optimizer, const char *what, const rlc_group *model)
 {
     if (!model->parameters || !model->parameters->gradients)
         return rlc_fail(RLCORE_ERROR_ARGUMENT, "the %s was not created as trainable", what);
     if (optimizer->steps)
         return rlc_fail(RLCORE_ERROR_ORDER, "the optimizer has stepped; add every %s before its first step", what);
-    group **end = &optimizer->groups;
+    rlc_group **end = &optimizer->groups;
     for (int32_t count = 1; *end; end = &(*end)->next, count++) {
         if ((*end)->parameters == model->parameters)
             return rlc_fail(RLCORE_ERROR_ARGUMENT, "the optimizer already has this %s", what);
         if (count == MAX_GROUPS)
             return rlc_fail(RLCORE_ERROR_ARGUMENT, "an optimizer takes up to %d networks and tensors", MAX_GROUPS);
     }
-    group *added;
+    rlc_group *added;
     RLC_NEW(optimizer->context, added, 1);
     *added = *model;
     const rlcore_status status = allocate_moments(optimizer, added);
@@ -123,7 +90,7 @@ static rlcore_status add_group(rlcore_optimizer *optimizer, const char *what, co
         return status;
     }
     *end = added;
-    optimizer->span += added->parameters->span;
+    optimizer->blocks += added->blocks;
     return RLCORE_OK;
 }
 
@@ -131,7 +98,7 @@ rlcore_status rlc_optimizer_add(rlcore_optimizer *optimizer, const char *name, r
                                 rlcore_network *target)
 {
     if (target) RLC_TRY(rlc_network_check_target(target, network));
-    const group model = {name, network, target, .parameters = rlc_network_parameters(network)};
+    const rlc_group model = {name, network, target, .parameters = rlc_network_parameters(network)};
     return add_group(optimizer, "network", &model);
 }
 
@@ -139,152 +106,12 @@ void rlcore_optimizer_destroy(rlcore_optimizer *optimizer)
 {
     if (!optimizer) return;
     rlc_context_count_user(optimizer->context, -1);
-    for (group *each = optimizer->groups, *next; each; each = next) {
+    for (rlc_group *each = optimizer->groups, *next; each; each = next) {
         next = each->next;
         destroy_group(optimizer->context, each);
     }
     rlcore_config_destroy(optimizer->config);
     rlc_free(optimizer->context, optimizer);
-}
-
-/* ---- Steps ------------------------------------------------------------------------------------------------------- */
-
-void rlc_optimizer_clear(rlcore_optimizer *optimizer)
-{
-    for (const group *each = optimizer->groups; each; each = each->next)
-        for (int32_t i = 0; i < each->parameters->count; i++) each->parameters->tensors[i].has_gradient = false;
-}
-
-static void zero_unwritten_gradients(const rlc_parameters *parameters)
-{
-    for (const rlcore_tensor *each = parameters->tensors; each < parameters->tensors + parameters->count; each++)
-        if (!each->has_gradient) memset(each->gradient, 0, (size_t)rlc_tensor_span(each) * sizeof(float));
-}
-
-double rlc_optimizer_gradient_norm(rlcore_optimizer *optimizer)
-{
-    const rlc_float_mode host_mode = rlc_float_enter();
-    double squares = 0;
-    for (const group *each = optimizer->groups; each; each = each->next) {
-        zero_unwritten_gradients(each->parameters);
-        squares += optimizer->kernels->sum_of_squares(each->parameters->span, each->parameters->gradients);
-    }
-    /* Volatile, so that the root is taken before the host's rounding mode is back. */
-    const volatile double norm = squares > (double)RLC_MAX_GRADIENT * RLC_MAX_GRADIENT ? INFINITY : sqrt(squares);
-    rlc_float_leave(host_mode);
-    return norm;
-}
-
-/* The constants of step number `number`, from 1. */
-static rlc_step plan_step(const rlc_optimizer_settings *settings, int64_t number, double gradient_norm, double rate)
-{
-    const double room = settings->max_gradient_norm / (gradient_norm + CLIPPING_EPS);
-    rlc_step step = {.gradient_scale = room > 0 && room < 1 ? (float)room : 1, .keep = 1, .rate = (float)rate};
-    if (settings->optimizer == RLC_ADAMW)
-        step.keep = rlc_clamp((float)(1 - rate * settings->weight_decay), 0, 1);
-    else
-        step.penalty = (float)settings->weight_decay;
-
-    const double second_decay = is_adam(settings) ? settings->beta2 : settings->rmsprop_decay;
-    step.second_decay = (float)second_decay;
-    step.second_share = (float)(1 - second_decay);
-    if (is_adam(settings)) {
-        /* Both bias corrections are moved out of the loop, into the rate and eps (Kingma and Ba, 2015). */
-        const double root_correction = sqrt(1 - rlc_pow(settings->beta2, (double)number));
-        step.first_decay = (float)settings->beta1;
-        step.first_share = (float)(1 - settings->beta1);
-        step.rate = (float)(rate * root_correction / (1 - rlc_pow(settings->beta1, (double)number)));
-        step.outer_eps = (float)(settings->optimizer_eps * root_correction);
-    } else {
-        step.first_decay = (float)settings->momentum;
-        step.first_share = 1;
-        *(settings->eps_inside_root ? &step.inner_eps : &step.outer_eps) = (float)settings->optimizer_eps;
-    }
-    return step;
-}
-
-typedef struct shared_step {
-    const rlcore_optimizer *optimizer;
-    rlc_step step;
-    int32_t parts;
-} shared_step;
-
-/* Steps one of the equal parts of all the groups' parameters, taken end to end. */
-static void step_part(void *argument, int32_t index)
-{
-    const shared_step *shared = argument;
-    const int64_t vectors = shared->optimizer->span / RLC_LANES;
-    int64_t from = vectors * index / shared->parts * RLC_LANES, to = vectors * (index + 1) / shared->parts * RLC_LANES;
-    rlc_step step = shared->step;
-    for (const group *each = shared->optimizer->groups; each; each = each->next) {
-        const int64_t span = each->parameters->span, first = from > 0 ? from : 0;
-        step.count = (to < span ? to : span) - first;
-        from -= span;
-        to -= span;
-        if (step.count <= 0) continue;
-        float *target = each->target && step.tau > 0 ? rlc_network_parameters(each->target)->values + first : NULL;
-        step.weights = each->parameters->values + first;
-        step.gradients = each->parameters->gradients + first;
-        step.first = each->first ? each->first + first : NULL;
-        step.second = each->second ? each->second + first : NULL;
-        step.target = step.tau < 1 ? target : NULL;
-        shared->optimizer->kernels->step(&step);
-        if (target && step.tau == 1) memcpy(target, step.weights, (size_t)step.count * sizeof(float));
-    }
-}
-
-void rlc_optimizer_apply(rlcore_optimizer *optimizer, double gradient_norm, double rate, float tau)
-{
-    const rlc_float_mode host_mode = rlc_float_enter();
-    rlc_workers *workers = rlc_context_or_default(optimizer->context)->workers;
-    shared_step shared = {optimizer, plan_step(optimizer->settings, ++optimizer->steps, gradient_norm, rate),
-                          rlc_workers_parts(workers, optimizer->span, LEAST_SHARE)};
-    shared.step.tau = tau;
-    rlc_workers_run(workers, shared.parts, step_part, &shared);
-    rlc_optimizer_clear(optimizer);
-    rlc_float_leave(host_mode);
-}
-
-/* ---- State ------------------------------------------------------------------------------------------------------- */
-
-static void visit_flat(const group *each, const char *name, float *flat, rlc_visitor *visitor)
-{
-    const size_t entered = rlc_visit_enter(visitor, name);
-    rlc_network_visit(each->network, flat, visitor);
-    rlc_visit_leave(visitor, entered);
-}
-
-static void visit_moment(const group *each, const char *name, float *moment, float low, float high,
-                         rlc_visitor *visitor)
-{
-    if (!moment) return;
-    visit_flat(each, name, moment, visitor);
-    for (int64_t i = 0; i < each->parameters->span && rlc_visit_loaded(visitor); i++)
-        if (!(moment[i] >= low && moment[i] <= high)) rlc_visit_refuse(visitor, name);
-}
-
-/* Which gradients have been written is state too: adding to a zero would turn a -0 into a 0. */
-static void visit_gradients(const group *each, rlc_visitor *visitor)
-{
-    const rlc_parameters *parameters = each->parameters;
-    zero_unwritten_gradients(parameters);
-    visit_flat(each, "gradient", parameters->gradients, visitor);
-    const size_t entered = rlc_visit_enter(visitor, "has_gradient");
-    for (int32_t i = 0; i < parameters->count; i++)
-        rlc_visit_flag(visitor, rlcore_network_parameter_name(each->network, i), &parameters->tensors[i].has_gradient);
-    rlc_visit_leave(visitor, entered);
-}
-
-void rlc_optimizer_visit(rlcore_optimizer *optimizer, bool with_gradients, rlc_visitor *visitor)
-{
-    rlc_visit_counters(visitor, "steps", &optimizer->steps, 1);
-    for (const group *each = optimizer->groups; each; each = each->next) {
-        const size_t entered = rlc_visit_enter(visitor, each->name);
-        visit_moment(each, "first_moment", each->first, -MAX_FIRST_MOMENT, MAX_FIRST_MOMENT, visitor);
-        visit_moment(each, "second_moment", each->second, 0, MAX_SECOND_MOMENT, visitor);
-        if (with_gradients) visit_gradients(each, visitor);
-        rlc_visit_leave(visitor, entered);
-    }
 }
 
 /* ---- The public handle ------------------------------------------------------------------------------------------- */
@@ -320,13 +147,14 @@ rlcore_status rlcore_optimizer_add_tensor(rlcore_optimizer *optimizer, rlcore_te
 {
     RLC_REQUIRE(optimizer);
     RLC_REQUIRE(tensor);
-    return add_group(optimizer, "tensor", &(group){.parameters = rlc_tensor_parameters(tensor)});
+    return add_group(optimizer, "tensor", &(rlc_group){.parameters = rlc_tensor_parameters(tensor)});
 }
 
 rlcore_status rlcore_optimizer_step(rlcore_optimizer *optimizer, double *gradient_norm)
 {
     RLC_REQUIRE(optimizer);
     if (!optimizer->groups) return rlc_fail(RLCORE_ERROR_ORDER, "the optimizer has no network or tensor to move");
+    rlc_optimizer_gather(optimizer, &(int64_t){INT64_MAX});
     const double norm = rlc_optimizer_gradient_norm(optimizer);
     if (gradient_norm) *gradient_norm = norm;
     if (!isfinite(norm)) {
@@ -334,7 +162,8 @@ rlcore_status rlcore_optimizer_step(rlcore_optimizer *optimizer, double *gradien
         return rlc_fail(RLCORE_ERROR_NUMERIC, "the gradient's norm is %s, but must be at most 1e19; no weight moved",
                         rlc_number_text(norm).text);
     }
-    rlc_optimizer_apply(optimizer, norm, optimizer->settings->learning_rate, 0);
+    rlc_optimizer_apply(optimizer, optimizer->settings->learning_rate, 0, &(int64_t){INT64_MAX});
+    rlc_optimizer_clear(optimizer);
     return RLCORE_OK;
 }
 

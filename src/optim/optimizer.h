@@ -5,6 +5,8 @@
 #include "base/setting.h"
 #include "nn/network.h"
 
+#define RLC_MAX_SHARDS 64
+
 typedef enum rlc_optimizer_kind { RLC_ADAM, RLC_ADAMW, RLC_SGD, RLC_RMSPROP } rlc_optimizer_kind;
 
 typedef struct rlc_optimizer_settings {
@@ -27,14 +29,20 @@ rlcore_status rlc_optimizer_create(const rlcore_context *context, const rlc_opti
 rlcore_status rlc_optimizer_add(rlcore_optimizer *optimizer, const char *name, rlcore_network *network,
                                 rlcore_network *target);
 
-/* Forgets the gradients, so that the next backward pass overwrites them. */
+/* A step is these four calls, so that a caller can check several optimizers before any of them moves a weight.
+ * Two of them go over the weights. Each takes the floats that it touches off `allowance`, and returns false if that ran
+ * out first; the next call then goes on. */
+
+/* Adds up the shards' gradients in order. One that was never written counts as zero. */
+bool rlc_optimizer_gather(rlcore_optimizer *optimizer, int64_t *allowance);
+/* It may not be finite. */
+double rlc_optimizer_gradient_norm(const rlcore_optimizer *optimizer);
+/* Clips by the norm, which must be finite, steps at `rate`, and blends the targets by `tau` (0 leaves them). */
+bool rlc_optimizer_apply(rlcore_optimizer *optimizer, double rate, float tau, int64_t *allowance);
+/* Ends the step or gives it up, and forgets the gradients, so that the next backward pass overwrites them. */
 void rlc_optimizer_clear(rlcore_optimizer *optimizer);
 
-/* A step is these two calls, so that a caller can check several optimizers before any of them moves a weight.
- * The first zeroes gradients that were never written and returns the norm of all, which may not be finite. The second
- * clips by that finite norm, steps at `rate`, blends the targets by `tau` (0 leaves them) and clears the gradients. */
-double rlc_optimizer_gradient_norm(rlcore_optimizer *optimizer);
-void rlc_optimizer_apply(rlcore_optimizer *optimizer, double gradient_norm, double rate, float tau);
+bool rlc_optimizer_is_stepping(const rlcore_optimizer *optimizer);
 
 /* Visits the step count and the moments and, if `with_gradients`, the gradients of a half-done update. */
 void rlc_optimizer_visit(rlcore_optimizer *optimizer, bool with_gradients, rlc_visitor *visitor);

@@ -13,6 +13,7 @@
     X(ppo,       RLC_HEAD_DISTRIBUTION,  true)  \
     X(sac,       RLC_HEAD_SQUASHED,      false) \
     X(td3,       RLC_HEAD_DETERMINISTIC, false) \
+    X(pqn,       RLC_HEAD_Q,             true)  \
     /* new ones go last */
 /* clang-format on */
 

@@ -46,7 +46,9 @@ rlc_observations rlc_encoder_blank(const rlc_encoder *encoder, rlcore_tape *tape
                                    bool with_mask)
 {
     rlc_observations batch = {0};
-    if (encoder->channels)
+    if (encoder->channels && encoder->spaces.bytes)
+        batch.input.bytes = (rlc_byte_images){rows, (const uint8_t **)rlc_tape_scratch(tape, (int64_t)rows * encoder->channels * (int64_t)sizeof(uint8_t *))};
+    else if (encoder->channels)
         batch.input.image = rlc_tape_blank(tape, rows, encoder->channels * encoder->height * encoder->width);
     if (encoder->features) batch.input.features = rlc_tape_blank(tape, rows, encoder->features);
     if (rlc_encoder_memory_size(encoder))
@@ -69,25 +71,30 @@ static inline void write_floats(const rlc_encoder *encoder, const void *row, int
         out[i * step] = rlc_encoder_standardise(encoder, first - encoder->float_offset + i, values[i]);
 }
 
-/* The same for the observation's own values, which can be bytes. */
-static inline void write_values(const rlc_encoder *encoder, const void *row, int32_t first, int32_t count, float *out,
-                                int64_t step)
+/* The observation's own values, which can be bytes. */
+static inline void write_values(const rlc_encoder *encoder, const void *row, float *out)
 {
+    const int32_t count = encoder->spaces.observation_count;
     if (!encoder->spaces.bytes) {
-        write_floats(encoder, row, first, count, out, step);
+        write_floats(encoder, row, 0, count, out, 1);
         return;
     }
-    const uint8_t *bytes = (const uint8_t *)row + first;
-    for (int32_t i = 0; i < count; i++) out[i * step] = (float)bytes[i] * (1.0F / 255);
+    const uint8_t *bytes = row;
+    for (int32_t i = 0; i < count; i++) out[i] = rlc_byte_value(bytes[i]);
 }
 
 /* Hosts give channels first; the kernels want them last. */
-static void write_image(const rlc_encoder *encoder, const void *const *frames, float *image)
+static void write_image(const rlc_encoder *encoder, const rlc_network_input *input, int32_t row, const void *const *frames)
 {
     const int32_t plane = encoder->height * encoder->width, per_frame = encoder->spaces.observation_count / plane;
-    for (int32_t channel = 0; channel < encoder->channels; channel++)
-        write_values(encoder, frames[channel / per_frame], channel % per_frame * plane, plane, image + channel,
-                     encoder->channels);
+    for (int32_t channel = 0; channel < encoder->channels; channel++) {
+        const void *frame = frames[channel / per_frame];
+        const int32_t first = channel % per_frame * plane;
+        if (input->image)
+            write_floats(encoder, frame, first, plane, rlc_tensor_row(input->image, row) + channel, encoder->channels);
+        else
+            input->bytes.planes[(int64_t)row * encoder->channels + channel] = (const uint8_t *)frame + first;
+    }
 }
 
 /* A final observation can leave a choice no option. Its episode was only cut short, so it is valued over them all. */
@@ -109,11 +116,11 @@ void rlc_encoder_write_any(const rlc_encoder *encoder, const rlc_observations *b
     const rlc_spaces *spaces = &encoder->spaces;
     const int32_t stack = encoder->settings->frame_stack, extras = spaces->settings->extra_features;
     const void *newest = frames[stack - 1];
-    if (batch->input.image) write_image(encoder, frames, rlc_tensor_row(batch->input.image, row));
+    if (encoder->channels) write_image(encoder, &batch->input, row, frames);
     if (batch->input.features) {
         float *out = rlc_tensor_row(batch->input.features, row);
-        for (int32_t frame = 0; frame < stack && !batch->input.image; frame++, out += spaces->observation_count)
-            write_values(encoder, frames[frame], 0, spaces->observation_count, out, 1);
+        for (int32_t frame = 0; frame < stack && !encoder->channels; frame++, out += spaces->observation_count)
+            write_values(encoder, frames[frame], out);
         if (extras) write_floats(encoder, newest, spaces->extras_offset / 4, extras, out, 1);
     }
     if (batch->mask) write_mask(spaces, newest, rlc_tensor_row(batch->mask, row));

@@ -71,7 +71,7 @@ rlc_network_spec rlc_encoder_network(const rlc_encoder *encoder);
 rlc_observations rlc_encoder_blank(const rlc_encoder *encoder, rlcore_tape *tape, int32_t rows, int32_t sequences,
                                    bool with_mask);
 
-/* `frames` points at frame_stack observation rows, oldest first. */
+/* `frames` points at frame_stack observation rows, oldest first. An image of bytes is not copied, so they must stay. */
 void rlc_encoder_write_any(const rlc_encoder *encoder, const rlc_observations *batch, int32_t row,
                            const void *const *frames);
 

@@ -1,7 +1,5 @@
 #include "policy/head.h"
 
-#include <float.h>
-
 rlcore_status rlc_head_check(rlc_head head, const char *algorithm, const rlc_encoder *encoder)
 {
     const rlc_spaces *spaces = &encoder->spaces;
@@ -63,6 +61,11 @@ rlcore_tensor *rlc_head_q_values(rlcore_tape *tape, rlc_network_output output)
     return rlcore_op_add(tape, advantages, rlcore_op_subtract(tape, value, mean));
 }
 
+rlcore_tensor *rlc_head_best_options(rlcore_tape *tape, rlcore_tensor *q, rlcore_tensor *mask)
+{
+    return rlcore_op_row_argmax(tape, mask ? rlcore_op_mask(tape, q, mask) : q);
+}
+
 int32_t rlc_head_width(rlc_head head, const rlc_spaces *spaces)
 {
     return spaces->options + spaces->continuous * (head == RLC_HEAD_DETERMINISTIC ? 1 : 2);
@@ -113,14 +116,9 @@ static void choose_squashed(int32_t count, const float *outputs, rlc_random *ran
     }
 }
 
-float rlc_head_choose(rlc_head head, const rlc_spaces *spaces, const rlc_exploration *exploration, float *outputs,
-                      const float *mask, bool with_scores, rlc_choice_state state, float *action)
+void rlc_head_choose(rlc_head head, const rlc_spaces *spaces, const rlc_exploration *exploration, const float *outputs,
+                     const float *mask, rlc_choice_state state, float *action)
 {
-    if (head == RLC_HEAD_DISTRIBUTION && exploration->sample) {
-        rlc_distribution_softmax(spaces, outputs, mask);
-        return rlc_distribution_sample(spaces, outputs, outputs + spaces->options + spaces->continuous, state.random,
-                                       action);
-    }
     if (exploration->sample && exploration->epsilon > 0 && rlc_random_float(state.random) < exploration->epsilon)
         choose_uniformly(spaces, mask, state.random, action);
     else if (exploration->sample && head == RLC_HEAD_DETERMINISTIC)
@@ -129,9 +127,4 @@ float rlc_head_choose(rlc_head head, const rlc_spaces *spaces, const rlc_explora
         choose_squashed(spaces->continuous, outputs, state.random, action);
     else
         rlc_head_best(head, spaces, outputs, mask, action);
-
-    if (with_scores && head == RLC_HEAD_DISTRIBUTION) rlc_distribution_softmax(spaces, outputs, mask);
-    for (int32_t i = 0; with_scores && head == RLC_HEAD_Q && mask && i < spaces->options; i++)
-        if (mask[i] == 0) outputs[i] = -FLT_MAX;
-    return 0;
 }

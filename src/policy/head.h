@@ -35,6 +35,9 @@ void rlc_head_bound_deviations(rlc_head head, rlcore_network *network);
 /* The Q-values in a Q head's output. */
 rlcore_tensor *rlc_head_q_values(rlcore_tape *tape, rlc_network_output output);
 
+/* [rows, 1]: the option with the highest Q-value that `mask`, which can be NULL, allows. */
+rlcore_tensor *rlc_head_best_options(rlcore_tape *tape, rlcore_tensor *q, rlcore_tensor *mask);
+
 /* Floats per row that acting keeps of the output. */
 int32_t rlc_head_width(rlc_head head, const rlc_spaces *spaces);
 
@@ -62,9 +65,8 @@ typedef struct rlc_choice_state {
     float *drift; /* [continuous] */
 } rlc_choice_state;
 
-/* Writes an action, and returns its log-probability if it was drawn from a distribution. Afterwards `outputs` starts
- * with a score per option: a Q-value or, when sampling or if `with_scores`, a probability. */
-float rlc_head_choose(rlc_head head, const rlc_spaces *spaces, const rlc_exploration *exploration, float *outputs,
-                      const float *mask, bool with_scores, rlc_choice_state state, float *action);
+/* Writes an action. A distribution's is drawn by rlc_distribution_sample() instead. */
+void rlc_head_choose(rlc_head head, const rlc_spaces *spaces, const rlc_exploration *exploration, const float *outputs,
+                     const float *mask, rlc_choice_state state, float *action);
 
 #endif

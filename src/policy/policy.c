@@ -12,8 +12,8 @@ static const rlc_setting table[] = {
     SETTING(slots, RLC_INTEGER, "1", 1, RLC_MAX_SLOTS, "Episodes that can run at once", .changeable = true),
     SETTING(seed, RLC_SEED, "0", 0, 0, "Seed of sampled actions", .changeable = true),
     SETTING(sample, RLC_SWITCH, "false", 0, 0, "Draw each action, rather than take the best", .changeable = true),
-    SETTING(sample_epsilon, RLC_NUMBER, "0.05", 0, 1, "Chance that a sampling DQN policy acts at random",
-            .changeable = true, .needs = "algorithm=dqn"),
+    SETTING(sample_epsilon, RLC_NUMBER, "0.05", 0, 1, "Chance that a sampling DQN or PQN policy acts at random",
+            .changeable = true, .needs = "algorithm=dqn|algorithm=pqn"),
     SETTING(sample_noise, RLC_NUMBER, "0.1", 0, 100,
             "Deviation of a sampling DDPG or TD3 policy, in halves of an action's range", .changeable = true,
             .needs = "algorithm=ddpg|algorithm=td3"),
@@ -46,7 +46,7 @@ static rlcore_status build(rlcore_policy *policy, const rlcore_config *config)
     const rlc_network_spec spec = rlc_head_network(head, &policy->encoder);
     RLC_TRY(rlc_network_create(policy->context, &spec, &policy->network));
     RLC_TRY(rlc_selector_init(&policy->selector, policy->context, &policy->encoder, policy->network, head,
-                              policy->settings->slots));
+                              policy->settings->slots, true));
     seed_slots(policy);
     return RLCORE_OK;
 }
@@ -124,11 +124,9 @@ static rlcore_status act(rlcore_policy *policy, int32_t count, const int32_t *sl
     /* Only a policy that needs no slots can have more rows than one evaluation holds. */
     for (int32_t first = 0, rows; first < count; first += rows) {
         rows = rlc_min(selector->capacity, count - first);
-        RLC_TRY(rlc_selector_evaluate(selector, rows, slots, rlc_row_at(spaces, observations, first)));
-        for (int32_t i = first; i < first + rows; i++)
-            rlc_selector_commit(selector, i - first, rlc_slot_at(slots, i), rlc_row_at(spaces, observations, i),
-                                &exploration, actions + (int64_t)i * spaces->action_size,
-                                scores ? scores + (int64_t)i * spaces->options : NULL);
+        RLC_TRY(rlc_selector_act(selector, &(rlc_acting){rows, slots, rlc_row_at(spaces, observations, first), exploration,
+                                                         actions + (int64_t)first * spaces->action_size,
+                                                         scores ? scores + (int64_t)first * spaces->options : NULL}));
     }
     if (scores && selector->head == RLC_HEAD_Q)
         convert_q_values(policy->units, scores, (int64_t)count * spaces->options);
@@ -205,7 +203,7 @@ static rlcore_status resize(rlcore_policy *policy)
     rlc_selector resized;
     const rlc_float_mode host_mode = rlc_float_enter();
     const rlcore_status status = rlc_selector_init(&resized, policy->context, &policy->encoder, policy->network,
-                                                   policy->selector.head, policy->settings->slots);
+                                                   policy->selector.head, policy->settings->slots, true);
     rlc_float_leave(host_mode);
     rlc_selector_free(status ? &resized : &policy->selector);
     if (!status) policy->selector = resized;

@@ -1,12 +1,17 @@
 #include "policy/selector.h"
 
+#include "base/workers.h"
 #include "nn/transfer.h"
 #include "policy/decision.h"
 
+#include <float.h>
 #include <string.h>
 
 /* A pass this size already runs at full speed; a larger one would only take more memory. */
 enum { CHUNK_ROWS = 48, CHUNK_WORK = 1 << 25 };
+
+/* Multiply-adds that are worth handing to another thread, and those that take as long as choosing an action. */
+enum { LEAST_SHARE = 1 << 17, CHOOSING_WORK = 1024 };
 
 static int64_t history_bytes(const rlc_selector *selector)
 {
@@ -33,6 +38,13 @@ static void stack_frames(const rlc_selector *selector, int32_t slot, const void 
 static void encode(const rlc_selector *selector, const rlc_observations *batch, int32_t first, int32_t count,
                    const int32_t *slots, const void *observations)
 {
+    const rlc_encoder encoder = *selector->encoder; /* a copy, which the stores below cannot alias */
+    if (count && encoder.plain && !selector->memory_size) {
+        for (int32_t row = 0; row < count; row++)
+            rlc_encoder_write_plain(&encoder, rlc_row_at(&encoder.spaces, observations, first + row),
+                                    rlc_tensor_row(batch->input.features, row));
+        return;
+    }
     for (int32_t row = 0; row < count; row++) {
         const int32_t slot = rlc_slot_at(slots, first + row);
         const void *frames[RLC_MAX_FRAME_STACK];
@@ -42,31 +54,57 @@ static void encode(const rlc_selector *selector, const rlc_observations *batch, 
     }
 }
 
-static void evaluate_on_tape(rlc_selector *selector, int32_t first, int32_t count, const int32_t *slots,
-                             const void *observations)
+/* Lanes are a vector apart, since kernels read and spoil whole ones. */
+static float *outputs_at(const rlc_selector *selector, int32_t lane, int32_t row)
 {
-    rlcore_tape *tape = selector->tape;
+    return selector->outputs + (int64_t)row * selector->width + (int64_t)lane * 2 * RLC_LANES;
+}
+
+static void evaluate_on_tape(const rlc_selector *selector, int32_t lane, int32_t first, int32_t count,
+                             const int32_t *slots, const void *observations)
+{
+    rlcore_tape *tape = selector->lanes[lane].tape;
     rlcore_tape_reset(tape);
     const rlc_observations batch = rlc_encoder_blank(selector->encoder, tape, count, count, false);
     const int32_t live_rows = rlc_tape_live(tape) ? count : 0;
     encode(selector, &batch, first, live_rows, slots, observations);
     const rlc_network_output output = rlc_network_forward(selector->network, tape, &batch.input, true);
-    rlc_head_read(selector->head, tape, output, selector->outputs + (int64_t)first * selector->width);
+    rlc_head_read(selector->head, tape, output, outputs_at(selector, lane, first));
     for (int32_t row = 0; output.memory && row < live_rows; row++)
         memcpy(memory_at(selector, selector->next_memory, first + row), rlc_tensor_row(output.memory, row),
                sizeof(float) * (size_t)selector->memory_size);
 }
 
-rlcore_status rlc_selector_init(rlc_selector *selector, const rlcore_context *context, const rlc_encoder *encoder,
-                                rlcore_network *network, rlc_head head, int32_t slots)
+static rlcore_status add_lane(rlc_selector *selector, int32_t number)
 {
-    const int64_t affordable = CHUNK_WORK / (rlc_network_work(network) + 1);
-    const int32_t chunk = affordable < CHUNK_ROWS ? rlc_max((int32_t)affordable, 4) : CHUNK_ROWS;
+    rlc_selector_lane *lane = &selector->lanes[number];
+    const rlcore_context *context = selector->context;
+    if (selector->head == RLC_HEAD_DISTRIBUTION)
+        RLC_TRY(rlc_softmax_init(&lane->softmax, context, &selector->encoder->spaces, selector->chunk));
+    if (rlc_inference_suits(selector->network) && !selector->encoder->settings->dueling)
+        return rlc_inference_init(&lane->inference, context, selector->network,
+                                  selector->head == RLC_HEAD_SQUASHED ? 2 : 1, selector->chunk);
+    RLC_TRY(rlc_tape_create(context, true, &lane->tape));
+    rlc_tape_begin_sizing(lane->tape);
+    evaluate_on_tape(selector, number, 0, selector->chunk, NULL, NULL);
+    return rlc_tape_end_sizing(lane->tape);
+}
+
+rlcore_status rlc_selector_init(rlc_selector *selector, const rlcore_context *context, const rlc_encoder *encoder,
+                                rlcore_network *network, rlc_head head, int32_t slots, bool can_wait)
+{
+    const int64_t work = rlc_network_work(network) + CHOOSING_WORK;
+    /* Each pass reads all the weights, so many slots get passes of some size even on a large network. */
+    const int32_t chunk = rlc_min(rlc_max((int32_t)(CHUNK_WORK / work), rlc_min(rlc_max(slots, 4), 16)), CHUNK_ROWS);
+    const int32_t least_share = (int32_t)(LEAST_SHARE / work) + 1;
+    const int32_t threads = can_wait ? rlc_workers_threads(rlc_context_workers(context)) : 1;
+    const int32_t lanes = rlc_min(threads, rlc_max(slots / least_share, 1));
     *selector = (rlc_selector){
         .context = context,
         .encoder = encoder,
         .network = network,
         .head = head,
+        .least_share = least_share,
         .slots = slots,
         .capacity = rlc_max(slots, chunk),
         .chunk = chunk,
@@ -76,28 +114,28 @@ rlcore_status rlc_selector_init(rlc_selector *selector, const rlcore_context *co
     RLC_NEW(context, selector->random, slots);
     RLC_NEW(context, selector->frames_held, slots);
     RLC_NEW(context, selector->listed, slots);
-    RLC_NEW(context, selector->decision, rlc_decision_size(encoder));
+    RLC_NEW_BULK(context, selector->decisions, (int64_t)selector->capacity * rlc_decision_size(encoder));
     RLC_NEW_BULK(context, selector->frames, slots * history_bytes(selector));
     RLC_NEW_BULK(context, selector->memory, (int64_t)slots * selector->memory_size);
     RLC_NEW_BULK(context, selector->drift, (int64_t)slots * encoder->spaces.continuous);
-    RLC_NEW_BULK(context, selector->outputs, (int64_t)selector->capacity * selector->width + RLC_LANES);
+    RLC_NEW_BULK(context, selector->outputs, (int64_t)selector->capacity * selector->width + (int64_t)lanes * 2 * RLC_LANES);
     RLC_NEW_BULK(context, selector->next_memory, (int64_t)selector->capacity * selector->memory_size);
-    if (rlc_inference_suits(network) && !encoder->settings->dueling)
-        return rlc_inference_init(&selector->inference, context, network, head == RLC_HEAD_SQUASHED ? 2 : 1, chunk);
-    RLC_TRY(rlc_tape_create(context, true, &selector->tape));
-    rlc_tape_begin_sizing(selector->tape);
-    evaluate_on_tape(selector, 0, chunk, NULL, NULL);
-    return rlc_tape_end_sizing(selector->tape);
+    RLC_NEW(context, selector->lanes, lanes);
+    selector->lane_count = lanes;
+    for (int32_t i = 0; i < lanes; i++) RLC_TRY(add_lane(selector, i));
+    return RLCORE_OK;
 }
 
 void rlc_selector_free(rlc_selector *selector)
 {
-    void *blocks[] = {selector->random,   selector->frames_held, selector->listed,
-                      selector->decision, selector->frames,      selector->memory,
-                      selector->drift,    selector->outputs,     selector->next_memory};
+    for (int32_t i = 0; i < selector->lane_count; i++) {
+        rlc_inference_free(&selector->lanes[i].inference, selector->context);
+        rlc_softmax_free(&selector->lanes[i].softmax, selector->context);
+        rlcore_tape_destroy(selector->lanes[i].tape);
+    }
+    void *blocks[] = {selector->random, selector->frames_held, selector->listed, selector->decisions, selector->frames,
+                      selector->memory, selector->drift, selector->outputs, selector->next_memory, selector->lanes};
     for (int32_t i = 0; i < RLC_COUNT_OF(blocks); i++) rlc_free(selector->context, blocks[i]);
-    rlc_inference_free(&selector->inference, selector->context);
-    rlcore_tape_destroy(selector->tape);
 }
 
 void rlc_selector_seed(rlc_selector *selector, uint64_t seed, uint64_t first_stream)
@@ -126,30 +164,61 @@ rlcore_status rlc_selector_check_slots(rlc_selector *selector, int32_t count, co
 rlcore_status rlc_check_observations(const rlc_spaces *spaces, int32_t count, const void *observations)
 {
     RLC_REQUIRE(observations);
+    /* Rows of floats alone are one array. */
+    if (!spaces->bytes && !spaces->settings->action_mask && (uintptr_t)observations % sizeof(float) == 0 &&
+        rlc_find_non_finite(observations, (int64_t)count * (spaces->row_bytes / 4)) < 0)
+        return RLCORE_OK;
     for (int32_t i = 0; i < count; i++)
         RLC_TRY(rlc_spaces_check_row(spaces, rlc_row_at(spaces, observations, i), "observations", i));
     return RLCORE_OK;
 }
 
-rlcore_status rlc_selector_evaluate(rlc_selector *selector, int32_t count, const int32_t *slots,
-                                    const void *observations)
+/* A call, shared out. */
+typedef struct shared_call {
+    rlc_selector *selector;
+    const rlc_acting *call;
+    int32_t lanes;
+} shared_call;
+
+static int32_t first_row(const shared_call *shared, int32_t lane)
 {
-    for (int32_t first = 0; first < count; first += selector->chunk) {
-        const int32_t rows = rlc_min(selector->chunk, count - first);
-        if (selector->tape) {
-            evaluate_on_tape(selector, first, rows, slots, observations);
-            RLC_TRY(rlcore_tape_status(selector->tape));
+    return shared->lanes == 1 ? lane * shared->call->count : rlc_part_start(shared->call->count, lane, shared->lanes);
+}
+
+static void evaluate(void *argument, int32_t number)
+{
+    const shared_call *shared = argument;
+    const rlc_selector *selector = shared->selector;
+    const rlc_acting *call = shared->call;
+    rlc_selector_lane *lane = &selector->lanes[number];
+    const int32_t start = first_row(shared, number), end = first_row(shared, number + 1);
+    lane->status = RLCORE_OK;
+    for (int32_t first = start; first < end && !lane->status; first += selector->chunk) {
+        const int32_t rows = rlc_min(selector->chunk, end - first);
+        if (lane->tape) {
+            evaluate_on_tape(selector, number, first, rows, call->slots, call->observations);
+            lane->status = rlcore_tape_status(lane->tape);
         } else {
-            encode(selector, &(rlc_observations){.input.features = &selector->inference.input}, first, rows, slots,
-                   observations);
-            rlc_inference_run(&selector->inference, rows, selector->outputs + (int64_t)first * selector->width);
+            encode(selector, &(rlc_observations){.input.features = &lane->inference.input}, first, rows, call->slots,
+                   call->observations);
+            rlc_inference_run(&lane->inference, rows, outputs_at(selector, number, first));
         }
     }
-    const int64_t bad = rlc_find_non_finite(selector->outputs, (int64_t)count * selector->width);
-    if (bad < 0) return RLCORE_OK;
-    return rlc_fail(RLCORE_ERROR_NUMERIC,
-                    "the network's output for slot %d is not finite: the observation or the weights are too large",
-                    rlc_slot_at(slots, (int32_t)(bad / selector->width)));
+    const int64_t bad = rlc_find_non_finite(outputs_at(selector, number, start), (int64_t)(end - start) * selector->width);
+    lane->bad_row = bad < 0 ? -1 : start + (int32_t)(bad / selector->width);
+}
+
+static rlcore_status check_outputs(const shared_call *shared)
+{
+    const rlc_selector_lane *lanes = shared->selector->lanes;
+    for (const rlc_selector_lane *lane = lanes; lane < lanes + shared->lanes; lane++) {
+        if (lane->status) return rlcore_tape_status(lane->tape);
+        if (lane->bad_row < 0) continue;
+        return rlc_fail(RLCORE_ERROR_NUMERIC,
+                        "the network's output for slot %d is not finite: the observation or the weights are too large",
+                        rlc_slot_at(shared->call->slots, lane->bad_row));
+    }
+    return RLCORE_OK;
 }
 
 static void push_frame(rlc_selector *selector, int32_t slot, const void *observation)
@@ -173,32 +242,71 @@ static inline void scale_action(const rlc_spaces *spaces, const float *chosen, f
     }
 }
 
-void rlc_selector_commit(rlc_selector *selector, int32_t index, int32_t slot, const void *observation,
-                         const rlc_exploration *exploration, float *action, float *scores)
+static void remember(rlc_selector *selector, int32_t row, int32_t slot, float *decision)
 {
-    const rlc_spaces *spaces = &selector->encoder->spaces;
-    float *outputs = selector->outputs + (int64_t)index * selector->width;
-    rlc_choice_state state = {0};
-    if (exploration->sample)
-        state = (rlc_choice_state){&selector->random[slot], selector->drift + (int64_t)slot * spaces->continuous};
-    selector->decision[rlc_decision_log_probability_at(selector->encoder)] =
-        rlc_head_choose(selector->head, spaces, exploration, outputs, rlc_spaces_mask(spaces, observation),
-                        scores != NULL, state, selector->decision);
-    if (history_bytes(selector)) push_frame(selector, slot, observation);
-    if (selector->memory_size) {
-        const size_t bytes = sizeof(float) * (size_t)selector->memory_size;
-        memcpy(selector->decision + rlc_decision_memory_at(selector->encoder),
-               memory_at(selector, selector->memory, slot), bytes);
-        memcpy(memory_at(selector, selector->memory, slot), memory_at(selector, selector->next_memory, index), bytes);
+    const size_t bytes = sizeof(float) * (size_t)selector->memory_size;
+    memcpy(decision + rlc_decision_memory_at(selector->encoder), memory_at(selector, selector->memory, slot), bytes);
+    memcpy(memory_at(selector, selector->memory, slot), memory_at(selector, selector->next_memory, row), bytes);
+}
+
+static void choose_chunk(const shared_call *shared, int32_t lane, int32_t first, int32_t count)
+{
+    rlc_selector *selector = shared->selector;
+    const rlc_acting call = *shared->call; /* copies, which the stores below cannot alias */
+    const rlc_spaces spaces = selector->encoder->spaces;
+    const rlc_softmax *softmax = &selector->lanes[lane].softmax;
+    const int64_t width = selector->width, decision_size = rlc_decision_size(selector->encoder);
+    const bool stacks = history_bytes(selector), has_softmax = selector->head == RLC_HEAD_DISTRIBUTION;
+    const char *observation = rlc_row_at(&spaces, call.observations, first);
+    float *outputs = outputs_at(selector, lane, first);
+    if (has_softmax && (call.exploration.sample || call.scores))
+        rlc_softmax_run(softmax, count, outputs, width, rlc_spaces_mask(&spaces, observation), spaces.row_bytes / 4);
+    for (int32_t row = first; row < first + count; row++, outputs += width, observation += spaces.row_bytes) {
+        const int32_t slot = rlc_slot_at(call.slots, row);
+        const float *mask = rlc_spaces_mask(&spaces, observation);
+        float *decision = selector->decisions + row * decision_size, log_probability = 0;
+        rlc_choice_state state = {0};
+        if (call.exploration.sample)
+            state = (rlc_choice_state){&selector->random[slot], selector->drift + (int64_t)slot * spaces.continuous};
+        if (has_softmax && call.exploration.sample)
+            log_probability = rlc_distribution_sample(softmax, row - first, outputs, state.random, decision);
+        else
+            rlc_head_choose(selector->head, &spaces, &call.exploration, outputs, mask, state, decision);
+        decision[rlc_decision_log_probability_at(selector->encoder)] = log_probability;
+        if (stacks) push_frame(selector, slot, observation);
+        if (selector->memory_size) remember(selector, row, slot, decision);
+        scale_action(&spaces, decision, call.actions + (int64_t)row * spaces.action_size);
+        for (int64_t i = 0, at = (int64_t)row * spaces.options; call.scores && i < spaces.options; i++)
+            call.scores[at + i] = has_softmax ? softmax->probabilities[(int64_t)(row - first) * spaces.options + i]
+                                  : mask && mask[i] == 0 ? -FLT_MAX : outputs[i];
     }
-    scale_action(spaces, selector->decision, action);
-    if (scores) memcpy(scores, outputs, sizeof(float) * (size_t)spaces->options);
+}
+
+static void choose(void *argument, int32_t lane)
+{
+    const shared_call *shared = argument;
+    const int32_t chunk = shared->selector->chunk, end = first_row(shared, lane + 1);
+    for (int32_t first = first_row(shared, lane); first < end; first += chunk)
+        choose_chunk(shared, lane, first, rlc_min(chunk, end - first));
+}
+
+rlcore_status rlc_selector_act(rlc_selector *selector, const rlc_acting *call)
+{
+    shared_call shared = {selector, call, 1};
+    if (selector->lane_count > 1) shared.lanes = rlc_min(rlc_max(call->count / selector->least_share, 1), selector->lane_count);
+    rlc_workers *workers = rlc_context_workers(selector->context);
+    if (call->scores || !rlc_head_is_blind(selector->head, &call->exploration)) {
+        rlc_workers_run(workers, shared.lanes, evaluate, &shared);
+        RLC_TRY(check_outputs(&shared));
+    }
+    rlc_workers_run(workers, shared.lanes, choose, &shared);
+    return RLCORE_OK;
 }
 
 bool rlc_selector_take_best(rlc_selector *selector, const void *observation, float *action)
 {
-    if (selector->tape || !selector->encoder->plain || (uintptr_t)observation % sizeof(float)) return false;
-    const rlc_inference *inference = &selector->inference;
+    if (selector->lanes->tape || !selector->encoder->plain || (uintptr_t)observation % sizeof(float)) return false;
+    const rlc_inference *inference = &selector->lanes->inference;
     const float *values = observation;
     const rlc_encoder encoder = *selector->encoder; /* a copy, which the stores below cannot alias */
     const bool normalises = encoder.settings->normalise_observations;
@@ -209,8 +317,8 @@ bool rlc_selector_take_best(rlc_selector *selector, const void *observation, flo
     rlc_inference_run_one(inference, selector->outputs);
     for (int32_t i = 0; i < selector->width; i++)
         if (!isfinite(selector->outputs[i])) return false;
-    rlc_head_best(selector->head, &selector->encoder->spaces, selector->outputs, NULL, selector->decision);
-    scale_action(&selector->encoder->spaces, selector->decision, action);
+    rlc_head_best(selector->head, &selector->encoder->spaces, selector->outputs, NULL, selector->decisions);
+    scale_action(&selector->encoder->spaces, selector->decisions, action);
     return true;
 }
 

@@ -1,20 +1,32 @@
 /* The action selector. Acting, as agents, actors and policies share it: a network, and each slot's frames, memory and
  * random stream.
  *
- * It comes in two stages, so that a failed call changes nothing: evaluate all the rows, then commit them one by one. */
+ * It comes in two stages, so that a failed call changes nothing: evaluate all the rows, then choose. Threads take a
+ * stretch of the rows each. */
 #ifndef RLC_POLICY_SELECTOR_H
 #define RLC_POLICY_SELECTOR_H
 
 #include "nn/inference.h"
 #include "policy/head.h"
 
+#include <stdalign.h>
+
+/* What one thread needs. */
+typedef struct rlc_selector_lane {
+    alignas(RLC_ALIGNMENT) rlc_inference inference;
+    rlcore_tape *tape; /* NULL where `inference` suits the network */
+    rlc_softmax softmax;
+    rlcore_status status;
+    int32_t bad_row; /* the first with an output that is not finite, or -1 */
+} rlc_selector_lane;
+
 typedef struct rlc_selector {
     const rlcore_context *context;
     const rlc_encoder *encoder;
     rlcore_network *network;
     rlc_head head;
-    rlcore_tape *tape; /* NULL where `inference` suits the network */
-    rlc_inference inference;
+    rlc_selector_lane *lanes;
+    int32_t lane_count, least_share; /* the latter in rows */
     int32_t slots;
     int32_t capacity;    /* rows in one evaluation: `slots` or more */
     int32_t chunk;       /* rows in one pass through the network */
@@ -28,15 +40,14 @@ typedef struct rlc_selector {
     float *memory, *drift;
     bool *listed; /* scratch for finding a slot named twice */
 
-    /* Per row of the latest evaluation. */
+    /* Per row of the latest call. */
     float *outputs, *next_memory;
-
-    float *decision; /* of the latest commit; see decision.h */
+    float *decisions; /* see decision.h */
 } rlc_selector;
 
-/* Keeps `encoder` and `network`. Safe while measuring. */
+/* Keeps `encoder` and `network`, and uses the context's threads if it `can_wait` for them. Safe while measuring. */
 rlcore_status rlc_selector_init(rlc_selector *selector, const rlcore_context *context, const rlc_encoder *encoder,
-                                rlcore_network *network, rlc_head head, int32_t slots);
+                                rlcore_network *network, rlc_head head, int32_t slots, bool can_wait);
 void rlc_selector_free(rlc_selector *selector);
 
 /* Gives slot n the stream first_stream + n. */
@@ -56,17 +67,21 @@ static inline const void *rlc_row_at(const rlc_spaces *spaces, const void *rows,
 rlcore_status rlc_selector_check_slots(rlc_selector *selector, int32_t count, const int32_t *slots);
 rlcore_status rlc_check_observations(const rlc_spaces *spaces, int32_t count, const void *observations);
 
-/* Runs the network on up to `capacity` rows. Fails if an output is not finite. */
-rlcore_status rlc_selector_evaluate(rlc_selector *selector, int32_t count, const int32_t *slots,
-                                    const void *observations);
+/* Up to `capacity` rows. A selector without memory, frames or sampling keeps nothing per slot, and takes any. */
+typedef struct rlc_acting {
+    int32_t count;
+    const int32_t *slots;
+    const void *observations;
+    rlc_exploration exploration;
+    float *actions; /* receives them in the host's units */
+    float *scores;  /* can be NULL */
+} rlc_acting;
 
-/* Chooses the action of evaluated row `index`, in the host's units, and moves its slot on. `scores` can be NULL.
- * A selector without memory, frames or sampling keeps nothing per slot, and takes any `slot`. */
-void rlc_selector_commit(rlc_selector *selector, int32_t index, int32_t slot, const void *observation,
-                         const rlc_exploration *exploration, float *action, float *scores);
+/* Chooses each row's action and moves its slot on. Fails if an output is not finite. */
+rlcore_status rlc_selector_act(rlc_selector *selector, const rlc_acting *call);
 
-/* Both stages at once for one row of plain floats and its best action, as most shipped policies are asked. Returns
- * false, with nothing changed, for any other row or network and for any fault; the two stages then deal with it. */
+/* The same for one row of plain floats and its best action, as most shipped policies are asked. Returns
+ * false, with nothing changed, for any other row or network and for any fault; rlc_selector_act() then deals with it. */
 bool rlc_selector_take_best(rlc_selector *selector, const void *observation, float *action);
 
 void rlc_selector_reset(rlc_selector *selector, int32_t slot);

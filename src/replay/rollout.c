@@ -143,9 +143,10 @@ void rlc_rollout_cut(rlc_rollout *rollout)
     }
 }
 
-void rlc_rollout_take(rlc_rollout *rollout, int32_t steps, int32_t segments)
+int32_t rlc_rollout_take(rlc_rollout *rollout, int32_t steps, int32_t segments)
 {
     rlc_segment *taken = &rollout->taken;
+    int32_t finals = 0;
     while (rollout->closed_count && taken->steps < steps && rollout->taken_count < segments) {
         const rlc_segment segment = pop_oldest(rollout);
         if (rollout->taken_count++)
@@ -155,7 +156,9 @@ void rlc_rollout_take(rlc_rollout *rollout, int32_t steps, int32_t segments)
         taken->last = segment.last;
         taken->rows += segment.rows;
         taken->steps += segment.steps;
+        finals += rlc_pool_row(&rollout->pool, segment.last)->end == RLC_ROW_FINAL;
     }
+    return finals;
 }
 
 void rlc_rollout_release(rlc_rollout *rollout)

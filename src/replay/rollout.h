@@ -41,8 +41,9 @@ void rlc_rollout_discard(rlc_rollout *rollout, int32_t lane);
  * room to carry on is dropped. */
 void rlc_rollout_cut(rlc_rollout *rollout);
 
-/* Takes the oldest closed segments until it has `steps` steps or `segments` segments, or there are no more. */
-void rlc_rollout_take(rlc_rollout *rollout, int32_t steps, int32_t segments);
+/* Takes the oldest closed segments until it has `steps` steps or `segments` segments, or there are no more. Returns
+ * how many of those end with a final row. */
+int32_t rlc_rollout_take(rlc_rollout *rollout, int32_t steps, int32_t segments);
 
 /* Frees what was taken. */
 void rlc_rollout_release(rlc_rollout *rollout);

@@ -1,11 +1,11 @@
 sources += files(
   'arena.c',
+  'job.c',
   'kernels/choose.c',
   'ops/arrange.c',
   'ops/dense.c',
   'ops/elementwise.c',
   'ops/layer_norm.c',
-  'ops/pair.c',
   'ops/probability.c',
   'ops/reduce.c',
   'products.c',

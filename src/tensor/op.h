@@ -14,13 +14,12 @@
 #include "base/system/float_mode.h"
 #include "tensor/arena.h"
 #include "tensor/kernels/kernels.h"
+#include "tensor/tape.h"
 
 #define RLC_MAX_OP_INPUTS 6
 
-typedef struct rlc_node rlc_node;
-
-/* Passes the output's gradient to the inputs that want one. It runs in our floating-point mode, at most once, and only
- * if the output has a gradient, which it may overwrite. */
+/* Passes the output's gradient to the inputs that want one. It runs in our floating-point mode, and only if the
+ * output has a gradient, which it may overwrite. It runs at most once, unless it has a job; see job.h. */
 typedef void rlc_backward(const rlcore_tape *tape, const rlc_node *node);
 
 typedef struct rlc_op {
@@ -36,7 +35,7 @@ struct rlc_node {
     rlc_op op;
     bool wanted[RLC_MAX_OP_INPUTS]; /* which inputs needed a gradient when the op ran */
     rlcore_tensor *output;
-    const void *saved;
+    void *saved;
     const rlc_node *previous;
 };
 
@@ -46,13 +45,19 @@ struct rlcore_tape {
     const rlc_kernels *for_one_row, *chosen;
     rlc_arena arena;
     const rlc_node *last;
-    rlcore_tape *side; /* for the second branch of a pair; it is reset and sized with this one */
+    rlc_slices *slices;   /* NULL unless it can pause; see job.h */
     rlc_blas_use blas;
     bool for_acting;
     bool spent; /* whether the backward pass has run on this recording */
     rlcore_status status;
     char message[RLC_MESSAGE_CAPACITY];
 };
+
+/* The threads that the tape computes with, or NULL. Acting shares out its rows instead. */
+static inline rlc_workers *rlc_tape_workers(const rlcore_tape *tape)
+{
+    return tape->for_acting ? NULL : rlc_context_workers(tape->context);
+}
 
 void rlc_op_refuse_input(rlcore_tape *tape, const rlc_op *op, int32_t index);
 
@@ -87,18 +92,6 @@ void rlc_op_check_constant(rlcore_tape *tape, const char *name, const char *what
 rlcore_tensor *rlc_op_output(rlcore_tape *tape, const rlc_op *op, int32_t rows, int32_t columns, const void *saved,
                              size_t size);
 
-/* Records an op without tensors, whose backward pass always runs. */
-void rlc_tape_record_step(rlcore_tape *tape, const rlc_op *op, const void *saved, size_t size);
-
-/* A tensor of this tape that shows the values of another tape's `x`, and has a gradient of its own. */
-rlcore_tensor *rlc_tape_stand_in(rlcore_tape *tape, rlcore_tensor *x);
-
-/* Runs the backward passes of recorded ops, from `last` down to but without `stop`. */
-void rlc_run_backward(const rlcore_tape *tape, const rlc_node *last, const rlc_node *stop);
-
-/* Aligned memory until the next reset, with RLC_LANES readable floats after it. NULL on a dry or failed tape. */
-void *rlc_tape_scratch(rlcore_tape *tape, int64_t bytes);
-
 /* Call once before each write to x's gradient. Tells whether to add to it, or else to overwrite all of it. */
 static inline bool rlc_gradient_adds(rlcore_tensor *x)
 {
@@ -110,8 +103,9 @@ static inline bool rlc_gradient_adds(rlcore_tensor *x)
 /* For a backward pass that can only add: x's gradient, zeroed if this is its first write. */
 float *rlc_gradient_to_add_to(rlcore_tensor *x);
 
-/* Every product goes through here, to the kernels or to OpenBLAS. */
+/* Every product goes through here, to the kernels or to OpenBLAS. The second runs it as a job, which can pause. */
 void rlc_multiply(const rlcore_tape *tape, const rlc_product *product);
+void rlc_multiply_as_job(const rlcore_tape *tape, const rlc_product *product);
 
 static inline rlc_matrix rlc_values_of(const rlcore_tensor *x)
 {

@@ -1,7 +1,5 @@
 /* Decides who computes a product. */
-#include "base/workers.h"
-#include "tensor/op.h"
-#include "tensor/tape.h"
+#include "tensor/job.h"
 
 #if RLC_HAVE_BLAS
 #include <cblas.h>
@@ -50,58 +48,53 @@ static void multiply_with_blas(const rlcore_tape *tape, const rlc_product *p)
 }
 #endif
 
-/* Multiply-adds that are worth handing to another thread. */
-#define LEAST_SHARE ((int64_t)1 << 20)
-
 typedef struct shared_product {
     const rlc_product_kernels *kernels;
     const rlc_product *whole;
-    int32_t parts;
+    bool by_columns;
+    int32_t unit, units; /* rows or columns in each; the last takes the remainder too */
 } shared_product;
-
-/* Where part `index` of a side starts: on a multiple of `unit`, with the remainder in the last part. */
-static int32_t part_start(int32_t size, int32_t unit, int32_t index, int32_t parts)
-{
-    return index == parts ? size : (int32_t)(((int64_t)(size / unit) * index + parts / 2) / parts * unit);
-}
 
 /* Splits the longer side of the output, never the depth, so each sum keeps its order. No part has fewer columns than a
  * vector unless the whole has, since a narrow product is summed in another order. */
-static void multiply_part(void *argument, int32_t index)
+static void multiply_part(const void *argument, rlc_share share)
 {
     const shared_product *shared = argument;
-    rlc_product part = *shared->whole;
-    const bool by_columns = part.columns > part.rows;
-    const int32_t size = by_columns ? part.columns : part.rows;
-    const int32_t first = part_start(size, RLC_LANES, index, shared->parts);
-    *(by_columns ? &part.columns : &part.rows) = part_start(size, RLC_LANES, index + 1, shared->parts) - first;
-    if (by_columns) part.b += part.b_transposed ? first * part.b_stride : first;
-    if (!by_columns) part.a += first * part.a_row;
-    if (part.start) part.start += by_columns ? first : first * part.start_stride;
-    if (part.gate) part.gate += by_columns ? first : first * part.c_stride;
-    part.c += by_columns ? first : first * part.c_stride;
+    const rlc_product *p = shared->whole;
+    const rlc_share own = rlc_own_units(share);
+    const int32_t first = own.first * shared->unit;
+    const int32_t size = own.first + own.count == shared->units ? INT32_MAX : own.count * shared->unit;
+    const rlc_product part = shared->by_columns ? rlc_product_part(p, 0, p->rows, first, size, 0, p->depth)
+                                                : rlc_product_part(p, first, size, 0, p->columns, 0, p->depth);
     shared->kernels->gemm(&part);
 }
 
-static bool multiply_together(const rlcore_tape *tape, const rlc_product *p)
+static void multiply(const rlcore_tape *tape, const rlc_product *p, bool can_pause)
 {
     const int64_t work = (int64_t)p->rows * p->columns * p->depth;
-    if (work < 2 * LEAST_SHARE) return false;
-    rlc_workers *workers = rlc_tape_workers(tape);
-    const int32_t parts =
-        rlc_min(rlc_workers_parts(workers, work, LEAST_SHARE), rlc_max(p->rows, p->columns) / RLC_LANES);
-    if (parts < 2) return false;
-    rlc_workers_run(workers, parts, multiply_part, &(shared_product){tape->kernels->product, p, parts});
-    return true;
+#if RLC_HAVE_BLAS
+    if (goes_to_blas(tape, p)) {
+        if (!can_pause || rlc_tape_step_is_due(tape)) multiply_with_blas(tape, p);
+        return;
+    }
+#endif
+    if (!can_pause && (!rlc_tape_workers(tape) || work < 2 * RLC_LEAST_SHARE)) {
+        tape->kernels->product->gemm(p);
+        return;
+    }
+    /* The kernels are fastest on strips of four vectors. */
+    const int32_t side = rlc_max(p->rows, p->columns), unit = side >= 8 * RLC_LANES ? 4 * RLC_LANES : RLC_LANES;
+    const shared_product shared = {tape->kernels->product, p, p->columns > p->rows, unit, rlc_max(side / unit, 1)};
+    const rlc_job job = {multiply_part, &shared, shared.units, RLC_MAX_THREADS, work / shared.units};
+    (can_pause ? rlc_job_run : rlc_job_run_whole)(tape, &job);
 }
 
 void rlc_multiply(const rlcore_tape *tape, const rlc_product *product)
 {
-#if RLC_HAVE_BLAS
-    if (goes_to_blas(tape, product)) {
-        multiply_with_blas(tape, product);
-        return;
-    }
-#endif
-    if (!multiply_together(tape, product)) tape->kernels->product->gemm(product);
+    multiply(tape, product, false);
+}
+
+void rlc_multiply_as_job(const rlcore_tape *tape, const rlc_product *product)
+{
+    multiply(tape, product, tape->slices != NULL);
 }

@@ -11,7 +11,7 @@ static int64_t whole_lines(int64_t bytes)
     return (bytes + RLC_ALIGNMENT - 1) & -(int64_t)RLC_ALIGNMENT;
 }
 
-static rlcore_status create_alone(const rlcore_context *context, bool for_acting, rlcore_tape **out)
+rlcore_status rlc_tape_create(const rlcore_context *context, bool for_acting, rlcore_tape **out)
 {
     RLC_CLEAR_OUT(out);
     const rlc_kernels *kernels;
@@ -28,21 +28,6 @@ static rlcore_status create_alone(const rlcore_context *context, bool for_acting
     return RLCORE_OK;
 }
 
-rlcore_status rlc_tape_create(const rlcore_context *context, bool for_acting, rlcore_tape **out)
-{
-    RLC_TRY(create_alone(context, for_acting, out));
-    const rlcore_status status = for_acting ? RLCORE_OK : create_alone(context, false, &(*out)->side);
-    if (!status) return RLCORE_OK;
-    rlcore_tape_destroy(*out);
-    *out = NULL;
-    return status;
-}
-
-rlc_workers *rlc_tape_workers(const rlcore_tape *tape)
-{
-    return tape->context && !tape->for_acting ? tape->context->workers : NULL;
-}
-
 rlcore_status rlcore_tape_create(rlcore_context *context, rlcore_tape **out)
 {
     return rlc_tape_create(context, false, out);
@@ -50,23 +35,28 @@ rlcore_status rlcore_tape_create(rlcore_context *context, rlcore_tape **out)
 
 void rlcore_tape_destroy(rlcore_tape *tape)
 {
-    for (rlcore_tape *side; tape; tape = side) {
-        side = tape->side;
-        rlc_arena_release(&tape->arena);
-        rlc_context_count_user(tape->context, -1);
-        rlc_free(tape->context, tape);
-    }
+    if (!tape) return;
+    rlc_arena_release(&tape->arena);
+    rlc_context_count_user(tape->context, -1);
+    rlc_free(tape->context, tape);
 }
 
 static void forget_recording(rlcore_tape *tape)
 {
-    do {
-        tape->kernels = tape->for_one_row;
-        tape->last = NULL;
-        tape->spent = false;
-        tape->status = RLCORE_OK;
-        rlc_arena_reset(&tape->arena);
-    } while ((tape = tape->side));
+    tape->kernels = tape->for_one_row;
+    tape->last = NULL;
+    tape->slices = NULL;
+    tape->spent = false;
+    tape->status = RLCORE_OK;
+    rlc_arena_reset(&tape->arena);
+}
+
+void rlc_tape_cut(rlcore_tape *tape, rlc_slices *slices, int64_t deadline)
+{
+    tape->slices = slices;
+    slices->deadline = deadline;
+    slices->advanced = slices->paused = false;
+    if (!slices->next) slices->passed = 0;
 }
 
 rlcore_status rlcore_tape_reset(rlcore_tape *tape)
@@ -82,13 +72,13 @@ rlcore_status rlcore_tape_reset(rlcore_tape *tape)
 rlcore_status rlcore_tape_status(const rlcore_tape *tape)
 {
     RLC_REQUIRE(tape);
+    if (tape->status == RLC_PAUSED) return RLC_PAUSED;
     return tape->status ? rlc_fail(tape->status, "%s", tape->message) : RLCORE_OK;
 }
 
 void rlc_tape_begin_sizing(rlcore_tape *tape)
 {
     rlc_arena_begin_sizing(&tape->arena);
-    if (tape->side) rlc_arena_begin_sizing(&tape->side->arena);
     forget_recording(tape);
 }
 
@@ -96,7 +86,6 @@ rlcore_status rlc_tape_end_sizing(rlcore_tape *tape)
 {
     RLC_TRY(rlcore_tape_status(tape));
     forget_recording(tape);
-    if (tape->side) RLC_TRY(rlc_arena_end_sizing(&tape->side->arena));
     return rlc_arena_end_sizing(&tape->arena);
 }
 
@@ -171,25 +160,6 @@ static bool record(rlcore_tape *tape, const rlc_op *op, rlcore_tensor *output, c
     return true;
 }
 
-void rlc_tape_record_step(rlcore_tape *tape, const rlc_op *op, const void *saved, size_t size)
-{
-    record(tape, op, NULL, saved, size);
-}
-
-rlcore_tensor *rlc_tape_stand_in(rlcore_tape *tape, rlcore_tensor *x)
-{
-    const int64_t bytes = x->needs_gradient ? rlc_tensor_span(x) * (int64_t)sizeof(float) : 0;
-    char *memory = tape->status ? NULL : take(tape, "pair", RLC_ALIGNMENT, bytes);
-    if (!memory) return NULL;
-    x->uses++;
-    rlcore_tensor *y = (rlcore_tensor *)memory;
-    *y = (rlcore_tensor){
-        x->data,     .rows = x->rows, .columns = x->columns, .stride = x->stride, .needs_gradient = x->needs_gradient,
-        .tape = tape};
-    if (bytes && !tape->arena.dry) y->gradient = (float *)(memory + RLC_ALIGNMENT);
-    return y;
-}
-
 rlcore_tensor *rlc_op_output(rlcore_tape *tape, const rlc_op *op, int32_t rows, int32_t columns, const void *saved,
                              size_t size)
 {
@@ -232,15 +202,31 @@ static void zero_gradient_padding(const rlcore_tensor *x)
     memset(x->gradient + end, 0, (size_t)(rlc_tensor_span(x) - end) * sizeof(float));
 }
 
-void rlc_run_backward(const rlcore_tape *tape, const rlc_node *last, const rlc_node *stop)
+static rlcore_status run_backward(const rlcore_tape *tape, const rlc_node *last)
 {
-    for (const rlc_node *node = last; node != stop; node = node->previous) {
-        if (node->output && !node->output->has_gradient) continue;
+    rlc_slices *slices = tape->slices;
+    for (const rlc_node *node = last; node; node = node->previous) {
+        if (!node->output->has_gradient) continue;
+        const int64_t passed = slices ? slices->passed : 0;
         node->op.backward(tape, node);
+        if (slices && slices->paused) {
+            slices->next = node;
+            slices->passed = passed;
+            return RLC_PAUSED;
+        }
         if (!node->op.writes_padding) continue;
         for (int32_t i = 0; i < node->op.count; i++)
             if (node->wanted[i] && !node->op.inputs[i]->tape) zero_gradient_padding(node->op.inputs[i]);
     }
+    return RLCORE_OK;
+}
+
+rlcore_status rlc_tape_resume_backward(rlcore_tape *tape)
+{
+    const rlc_float_mode host_mode = rlc_float_enter();
+    const rlcore_status status = run_backward(tape, tape->slices->next);
+    rlc_float_leave(host_mode);
+    return status;
 }
 
 rlcore_status rlcore_tape_backward(rlcore_tape *tape, rlcore_tensor *loss)
@@ -260,7 +246,7 @@ rlcore_status rlcore_tape_backward(rlcore_tape *tape, rlcore_tensor *loss)
 
     const rlc_float_mode host_mode = rlc_float_enter();
     *rlc_gradient_to_add_to(loss) += 1;
-    rlc_run_backward(tape, tape->last, NULL);
+    const rlcore_status status = run_backward(tape, tape->last);
     rlc_float_leave(host_mode);
-    return RLCORE_OK;
+    return status;
 }

@@ -4,11 +4,30 @@
 
 #include "tensor/kernels/sets.h"
 
-/* A tape for acting never uses OpenBLAS, so that a row's result does not depend on the rest of its batch. */
+/* A tape for acting uses neither threads nor OpenBLAS, so that a row's result does not depend on the rest of its batch.
+ */
 rlcore_status rlc_tape_create(const rlcore_context *context, bool for_acting, rlcore_tape **out);
 
-/* The threads that the tape computes with, or NULL. A tape for acting has none. */
-rlc_workers *rlc_tape_workers(const rlcore_tape *tape);
+typedef struct rlc_node rlc_node;
+
+/* The status of a tape whose time is up. It never leaves the library. */
+#define RLC_PAUSED (-1)
+
+/* How far a recording that runs in slices has got. Zero all but `expected` for a new one. */
+typedef struct rlc_slices {
+    int64_t done;          /* units of jobs */
+    int64_t passed;        /* those that this pass has come by */
+    const rlc_node *next;  /* where the backward pass goes on; NULL before it has paused */
+    int64_t expected;      /* nanoseconds for a slice */
+    int64_t deadline;      /* on the clock */
+    bool advanced, paused; /* in this pass */
+} rlc_slices;
+
+/* Until the next reset, the tape pauses at `deadline`, after at least one slice. Its status, or that of its backward
+ * pass, is then RLC_PAUSED. To go on, call this again and then rlc_tape_resume_backward() if `next` is set; if it is
+ * not, reset the tape first and record the same ops once more. */
+void rlc_tape_cut(rlcore_tape *tape, rlc_slices *slices, int64_t deadline);
+rlcore_status rlc_tape_resume_backward(rlcore_tape *tape);
 
 /* Sizes the tape once, so that it never allocates again. Between these two calls the tape is dry: ops and
  * rlcore_tape_backward() check shapes and count memory, but compute nothing and touch no tensor's data, gradient or
@@ -18,6 +37,9 @@ rlcore_status rlc_tape_end_sizing(rlcore_tape *tape);
 
 /* Whether tensors hold data: the tape is neither dry nor failed. Check it before touching any directly. */
 bool rlc_tape_live(const rlcore_tape *tape);
+
+/* Aligned memory until the next reset, with RLC_LANES readable floats after it. NULL on a dry or failed tape. */
+void *rlc_tape_scratch(rlcore_tape *tape, int64_t bytes);
 
 /* A tensor without a gradient, for the caller to fill. */
 rlcore_tensor *rlc_tape_blank(rlcore_tape *tape, int32_t rows, int32_t columns);
@@ -30,20 +52,6 @@ rlcore_tensor *rlc_op_activate(rlcore_tape *tape, rlcore_tensor *x, rlc_activati
 /* activation(x W + bias) as one op. `bias` is [1, out]. `weight` is [in, out], or [out, in] if out <= RLC_NARROW. */
 rlcore_tensor *rlc_op_dense(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight, rlcore_tensor *bias,
                             rlc_activation activation, float slope);
-
-#define RLC_BRANCH_TENSORS 2
-
-/* A part of a graph. `record` reads `inputs`, which may have been replaced, and names its results in `outputs`. Both
- * hold results of ops, or NULL. */
-typedef struct rlc_branch {
-    void (*record)(rlcore_tape *tape, struct rlc_branch *branch);
-    void *user;
-    rlcore_tensor *inputs[RLC_BRANCH_TENSORS], *outputs[RLC_BRANCH_TENSORS];
-} rlc_branch;
-
-/* Records two branches that share no parameter, on a tape that is not for acting. Whether they run `in_parallel` does
- * not change the result. */
-void rlc_op_pair(rlcore_tape *tape, rlc_branch *branches, bool in_parallel);
 
 /* What rlcore_op_mask puts in place of a masked value. */
 #define RLC_MASKED (-1e30F)

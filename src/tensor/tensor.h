@@ -69,6 +69,7 @@ typedef struct rlc_parameters {
     int64_t span;              /* floats in each, a multiple of RLC_LANES */
     rlcore_tensor *tensors;
     int32_t count;
+    struct rlc_parameters *next_shard; /* the same values with further gradients, which a step adds up */
 } rlc_parameters;
 
 /* The parameters of a trainable tensor from rlcore_tensor_create(); NULL for any other tensor. */

@@ -24,6 +24,12 @@ const rlc_preset rlc_bench_presets[] = {
      "initial_deviation=2 entropy_weight=0 gamma=0.9 lambda=0.95 clip_range=0.2",
      TIMED "max_updates=2400 mark=-200"},
 
+    /* Many slots and few passes, as a GPU's recipes have them. */
+    {"bench-crowd", "Benchmark: 2,097,152 steps of PPO on 256 copies of CartPole", "ppo", "CartPole-v1",
+     RLC_PLAIN_PPO "slots=256 rollout_steps=8192 total_steps=2097152 epochs=2 batch_size=1024 hidden=64,64 "
+                   "activation=relu shared_network=false learning_rate=1e-3 max_gradient_norm=0.5 entropy_weight=0.01",
+     TIMED "mark=475"},
+
     /* The RL Baselines3 Zoo's settings. There the target is copied between bursts, and epsilon falls from step 0. */
     {"bench-dqn", "Benchmark: 50,000 steps of DQN on CartPole", "dqn", "CartPole-v1",
      RLC_PLAIN_DQN

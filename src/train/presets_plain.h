@@ -11,7 +11,7 @@
 
 #define RLC_PLAIN_AGENT                                                                                       \
     RLC_UNAIDED "frame_stack=1 torso=none hidden=64,64 leaky_slope=0.01 lstm_size=0 slots=1 gamma=0.99 "      \
-                "total_steps=100000 chunk_size=0 actors=0 actor_queue=256 optimizer=adam learning_rate=1e-3 " \
+                "total_steps=100000 chunk_size=0 shards=0 actors=0 actor_queue=256 optimizer=adam learning_rate=1e-3 " \
                 "beta1=0.9 beta2=0.999 optimizer_eps=1e-8 weight_decay=0 momentum=0 rmsprop_decay=0.99 "      \
                 "eps_inside_root=false "
 

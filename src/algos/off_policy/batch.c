@@ -92,7 +92,16 @@ static void weigh(rlc_learner *learner)
     for (int32_t row = 0; row < settings->batch_size; row++) weights[row] = (float)rlc_pow(least / weights[row], beta);
 }
 
-const rlc_phase rlc_draw_phase = {.name = "draw", .rows = rlc_batch_rows, .prepare = draw, .finish = weigh};
+/* The cuts decide the order of the random numbers, so they are the same with a time budget and without. */
+static int32_t align_draw(const rlc_learner *learner, int32_t first, int32_t count)
+{
+    enum { MOST_BYTES = 1 << 19 };
+    (void)first;
+    const int32_t fitting = (int32_t)(MOST_BYTES / rlc_encoder_stack_bytes(&learner->encoder)) + 1;
+    return rlc_min(count, rlc_min(rlc_prepared_rows(learner), fitting));
+}
+
+const rlc_phase rlc_draw_phase = {.name = "draw", .rows = rlc_batch_rows, .align = align_draw, .prepare = draw, .finish = weigh};
 
 static rlc_observations load_stacks(const rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count,
                                     bool next)
@@ -149,7 +158,7 @@ rlcore_tensor *rlc_batch_mean(const rlc_learner *learner, rlcore_tape *tape, rlc
     return rlcore_op_affine(tape, rlcore_op_sum(tape, per_row), 1 / (float)rlc_batch_rows(learner), 0);
 }
 
-float *rlc_batch_errors(rlc_learner *learner)
+float *rlc_batch_errors(const rlc_learner *learner)
 {
     return rlc_off_policy_settings_of(learner)->prioritised_replay ? rlc_off_policy_of(learner)->batch.errors : NULL;
 }

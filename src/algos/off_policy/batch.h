@@ -26,6 +26,6 @@ rlcore_tensor *rlc_batch_target(const rlc_learner *learner, rlcore_tape *tape, i
 rlcore_tensor *rlc_batch_mean(const rlc_learner *learner, rlcore_tape *tape, rlcore_tensor *per_row);
 
 /* The `results` of a phase that writes each row's error, which sets its priority. */
-float *rlc_batch_errors(rlc_learner *learner);
+float *rlc_batch_errors(const rlc_learner *learner);
 
 #endif

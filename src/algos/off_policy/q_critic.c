@@ -1,7 +1,5 @@
 #include "algos/off_policy/q_critic.h"
 
-#include "nn/pair.h"
-
 enum { GAUSSIAN, ORNSTEIN_UHLENBECK };
 static const char *const noise_types[] = {"gaussian", "ornstein_uhlenbeck", NULL};
 
@@ -55,15 +53,14 @@ rlcore_tensor *rlc_frozen_q(rlcore_tape *tape, rlcore_network *critic, const rlc
 rlcore_tensor *rlc_lesser_q(const rlc_learner *learner, rlcore_tape *tape, const rlc_network_input *input, bool targets)
 {
     const rlc_model *first = &learner->models[RLC_CRITIC], *second = &learner->models[RLC_SECOND_CRITIC];
-    rlc_network_call calls[] = {{targets ? first->target : first->online, input, .frozen = true},
-                                {targets ? second->target : second->online, input, .frozen = true}};
-    rlc_network_forward_pair(tape, calls);
-    return rlcore_op_minimum(tape, calls[0].output.heads[0], calls[1].output.heads[0]);
+    rlcore_tensor *q = rlc_frozen_q(tape, targets ? first->target : first->online, input);
+    return rlcore_op_minimum(tape, q, rlc_frozen_q(tape, targets ? second->target : second->online, input));
 }
 
-static rlcore_tensor *squared_error(rlcore_tape *tape, rlc_network_output critic, rlcore_tensor *y)
+static rlcore_tensor *squared_error(rlcore_tape *tape, rlcore_network *critic, const rlc_network_input *input,
+                                    rlcore_tensor *y)
 {
-    return rlcore_op_square(tape, rlcore_op_subtract(tape, critic.heads[0], y));
+    return rlcore_op_square(tape, rlcore_op_subtract(tape, rlc_network_forward(critic, tape, input, false).heads[0], y));
 }
 
 rlcore_tensor *rlc_critic_error(const rlc_learner *learner, rlc_workspace *work, const rlc_observations *observations,
@@ -71,14 +68,10 @@ rlcore_tensor *rlc_critic_error(const rlc_learner *learner, rlc_workspace *work,
 {
     rlcore_tape *tape = work->tape;
     const rlc_network_input input = rlc_state_action(tape, observations, actions);
-    rlcore_network *first = work->networks[RLC_CRITIC], *second = work->networks[RLC_SECOND_CRITIC];
-    if (!second)
-        return rlc_batch_mean(learner, tape, squared_error(tape, rlc_network_forward(first, tape, &input, false), y));
-
-    rlc_network_call calls[] = {{first, &input, .frozen = false}, {second, &input, .frozen = false}};
-    rlc_network_forward_pair(tape, calls);
-    rlcore_tensor *first_error = squared_error(tape, calls[0].output, y);
-    return rlc_batch_mean(learner, tape, rlcore_op_add(tape, first_error, squared_error(tape, calls[1].output, y)));
+    rlcore_network *second = work->networks[RLC_SECOND_CRITIC];
+    rlcore_tensor *errors = squared_error(tape, work->networks[RLC_CRITIC], &input, y);
+    if (second) errors = rlcore_op_add(tape, errors, squared_error(tape, second, &input, y));
+    return rlc_batch_mean(learner, tape, errors);
 }
 
 static rlcore_tensor *first_q(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations,

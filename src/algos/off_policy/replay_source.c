@@ -8,7 +8,6 @@ static rlcore_status create(rlc_learner *learner)
     const rlc_off_policy_settings *settings = rlc_off_policy_settings_of(learner);
     const rlc_spaces *spaces = &learner->encoder.spaces;
     const int64_t rows = settings->batch_size, prioritised_rows = settings->prioritised_replay ? rows : 0;
-    learner->chunk = rlc_min(learner->chunk, settings->batch_size);
     learner->warming_up = settings->warmup_steps > 0 || settings->warmup_episodes > 0;
 
     rlc_off_policy *self;
@@ -26,6 +25,12 @@ static rlcore_status create(rlc_learner *learner)
     const rlc_row_layout layout = {spaces->row_bytes, spaces->action_size, learner->settings->behaviour.frame_stack};
     return rlc_replay_init(&self->replay, context, settings->replay_size, learner->lanes, layout,
                            settings->prioritised_replay);
+}
+
+static rlc_update_shape update_shape(const rlc_learner *learner)
+{
+    const int32_t rows = rlc_off_policy_settings_of(learner)->batch_size;
+    return (rlc_update_shape){rows, rows, 1};
 }
 
 static void destroy(rlc_learner *learner)
@@ -181,6 +186,7 @@ static void visit(rlc_learner *learner, bool with_replay, rlc_visitor *visitor)
 
 const rlc_source rlc_replay_source = {
     .create = create,
+    .update_shape = update_shape,
     .destroy = destroy,
     .add = add,
     .wants_steps = wants_steps,

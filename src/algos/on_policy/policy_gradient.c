@@ -1,6 +1,5 @@
 #include "algos/on_policy/policy_gradient.h"
 
-#include "nn/pair.h"
 #include "policy/decision.h"
 
 rlcore_status rlc_add_policy(rlc_learner *learner, bool with_value_head)
@@ -81,6 +80,8 @@ rlc_observations rlc_load_observations(const rlc_learner *learner, rlc_workspace
     if (recurrent) loaded.input.lengths = work->lengths;
     if (!rlc_tape_live(tape)) return loaded;
 
+    /* Shuffled rows miss the cache, and this way the misses overlap. */
+    for (int32_t i = 0; i < chunk.count; i++) __builtin_prefetch(rlc_pool_observation(pool, row_at(learner, chunk, i)));
     for (int32_t i = 0; i < chunk.count; i++) {
         const void *frames[RLC_MAX_FRAME_STACK];
         rlc_pool_frames(pool, row_at(learner, chunk, i), frames);
@@ -98,6 +99,19 @@ rlcore_tensor *rlc_load_column(rlcore_tape *tape, rlc_chunk chunk, const float *
     if (!rlc_tape_live(tape)) return column;
     for (int32_t i = 0; i < chunk.count; i++) column->data[i] = per_position[position_at(chunk, i)];
     return column;
+}
+
+rlcore_tensor *rlc_load_decisions(const rlc_learner *learner, rlcore_tape *tape, rlc_chunk chunk, int32_t first,
+                                  int32_t count)
+{
+    const rlc_pool pool = rlc_on_policy_of(learner)->rollout.pool; /* a copy, which the stores cannot alias */
+    const int32_t *rows = rlc_on_policy_of(learner)->round.rows;
+    rlcore_tensor *loaded = rlc_tape_blank(tape, chunk.count, count);
+    if (!rlc_tape_live(tape)) return loaded;
+    const rlcore_tensor to = *loaded;
+    for (int32_t i = 0; i < chunk.count; i++)
+        rlc_copy_words(rlc_tensor_row(&to, i), rlc_pool_decision(&pool, rows[position_at(chunk, i)]) + first, count);
+    return loaded;
 }
 
 rlcore_tensor *rlc_load_advantages(const rlc_learner *learner, rlcore_tape *tape, rlc_chunk chunk)
@@ -119,26 +133,13 @@ rlc_action_evaluation rlc_evaluate_actions(const rlc_learner *learner, rlc_works
     rlcore_tape *tape = work->tape;
     const rlc_spaces *spaces = &learner->encoder.spaces;
     const rlc_observations observations = rlc_load_observations(learner, work, chunk);
-    rlcore_tensor *actions = rlc_tape_blank(tape, chunk.count, spaces->action_size);
-    rlc_action_evaluation taken = {.old_log_probability = rlc_tape_blank(tape, chunk.count, 1)};
-    const int32_t live_rows = rlc_tape_live(tape) ? chunk.count : 0;
-    for (int32_t i = 0; i < live_rows; i++) {
-        const float *decision = rlc_pool_decision(&rlc_on_policy_of(learner)->rollout.pool, row_at(learner, chunk, i));
-        rlc_copy_words(rlc_tensor_row(actions, i), decision, spaces->action_size);
-        taken.old_log_probability->data[i] = decision[rlc_decision_log_probability_at(&learner->encoder)];
-    }
-
-    rlc_network_call calls[] = {{work->networks[0], &observations.input, .frozen = false},
-                                {work->networks[1], &observations.input, .frozen = false}};
-    const bool separate = learner->model_count > 1;
-    if (separate)
-        rlc_network_forward_pair(tape, calls);
-    else
-        calls[0].output = rlc_network_forward(calls[0].network, tape, &observations.input, false);
-    const rlc_network_output *policy = &calls[0].output;
-    taken.likelihood =
-        rlc_distribution_evaluate(tape, spaces, policy->heads[0], policy->free, observations.mask, actions);
-    taken.value = separate ? calls[1].output.heads[0] : policy->heads[1];
+    rlcore_tensor *actions = rlc_load_decisions(learner, tape, chunk, 0, spaces->action_size);
+    rlc_action_evaluation taken = {
+        .old_log_probability = rlc_load_decisions(learner, tape, chunk, rlc_decision_log_probability_at(&learner->encoder), 1)};
+    const rlc_network_output policy = rlc_network_forward(work->networks[0], tape, &observations.input, false);
+    taken.likelihood = rlc_distribution_evaluate(tape, spaces, policy.heads[0], policy.free, observations.mask, actions);
+    rlcore_network *critic = work->networks[1];
+    taken.value = critic ? rlc_network_forward(critic, tape, &observations.input, false).heads[0] : policy.heads[1];
     return taken;
 }
 

@@ -43,6 +43,10 @@ rlc_observations rlc_load_observations(const rlc_learner *learner, rlc_workspace
 /* [rows, 1] from an array of the round. */
 rlcore_tensor *rlc_load_column(rlcore_tape *tape, rlc_chunk chunk, const float *per_position);
 
+/* [rows, count] from each step's decision, starting at its float `first`. */
+rlcore_tensor *rlc_load_decisions(const rlc_learner *learner, rlcore_tape *tape, rlc_chunk chunk, int32_t first,
+                                  int32_t count);
+
 /* The advantages, standardised over the update if the settings say so. */
 rlcore_tensor *rlc_load_advantages(const rlc_learner *learner, rlcore_tape *tape, rlc_chunk chunk);
 

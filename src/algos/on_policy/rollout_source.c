@@ -1,5 +1,6 @@
 #include "algos/on_policy/rollout_source.h"
 
+#include "algos/on_policy/listing.h"
 #include "policy/decision.h"
 
 #include <assert.h>
@@ -33,10 +34,6 @@ static rlcore_status create(rlc_learner *learner)
     RLC_NEW(context, self, 1);
     learner->experience = self;
     self->plan = family->plan(learner->settings);
-    /* An unroll goes through the network whole, with its final observation. */
-    if (self->plan.steps && (is_recurrent(learner) || !self->plan.cuts_open_segments))
-        learner->chunk = rlc_max(learner->chunk, self->plan.longest + 1);
-
     const int64_t rows = rows_needed(learner, &self->plan) + settings->extra_buffer_steps;
     const rlc_row_layout layout = {spaces->row_bytes, rlc_decision_size(&learner->encoder),
                                    learner->settings->behaviour.frame_stack};
@@ -52,6 +49,18 @@ static rlcore_status create(rlc_learner *learner)
     RLC_NEW_BULK(context, round->order, rows);
     RLC_NEW_BULK(context, round->starts, rows);
     return RLCORE_OK;
+}
+
+static rlc_update_shape update_shape(const rlc_learner *learner)
+{
+    enum { USUAL_EPISODE = 128 };
+    const rlc_round_plan *plan = &rlc_on_policy_of(learner)->plan;
+    if (plan->episodes) return (rlc_update_shape){rlc_min(plan->batch_episodes, 64) * USUAL_EPISODE, INT32_MAX, 1};
+    /* An unroll goes through the network whole, with its final observation. */
+    if (!plan->cuts_open_segments)
+        return (rlc_update_shape){plan->steps + plan->steps / plan->longest, INT32_MAX, plan->longest + 1};
+    const int32_t unit = is_recurrent(learner) ? plan->longest + 1 : 1;
+    return (rlc_update_shape){rlc_min(plan->batch_steps, plan->steps), INT32_MAX, unit};
 }
 
 static void destroy(rlc_learner *learner)
@@ -127,10 +136,10 @@ static int32_t batch_start(const rlc_learner *learner, int32_t batch, int32_t ba
 {
     const rlc_round *round = &rlc_on_policy_of(learner)->round;
     const int32_t episodes = rlc_on_policy_of(learner)->plan.batch_episodes;
-    if (batch == batches) return round->steps;
+    if (batch == batches) return round->listed.steps;
     if (episodes) return round->starts[(int64_t)batch * episodes].step;
-    int32_t start = (int32_t)((int64_t)round->steps * batch / batches);
-    while (is_recurrent(learner) && start > 0 && start < round->steps && !round->ends[round->order[start - 1]]) start++;
+    int32_t start = (int32_t)((int64_t)round->listed.steps * batch / batches);
+    while (is_recurrent(learner) && start > 0 && start < round->listed.steps && !round->ends[round->order[start - 1]]) start++;
     return start;
 }
 
@@ -141,35 +150,6 @@ rlc_range rlc_round_batch(const rlc_learner *learner)
     return (rlc_range){first, batch_start(learner, batch + 1, batches) - first};
 }
 
-static void restart_listing(rlc_on_policy *self)
-{
-    rlc_round *round = &self->round;
-    round->next_row = self->rollout.taken.first;
-    round->walked = round->positions = round->steps = round->segments = round->shuffled_steps = 0;
-}
-
-void rlc_round_list(rlc_learner *learner, int32_t first, int32_t count)
-{
-    rlc_round *round = &rlc_on_policy_to_change(learner)->round;
-    for (round->walked = first; round->walked < first + count; round->walked++) {
-        const int32_t row = round->next_row, position = round->positions;
-        const rlc_row *step = rlc_pool_row(&rlc_on_policy_of(learner)->rollout.pool, row);
-        round->next_row = step->next;
-        if (step->end == RLC_ROW_HISTORY) continue;
-        if (position == 0 || rlc_closes_segment(round->ends[position - 1]))
-            round->starts[round->segments++] = (rlc_segment_start){position, round->steps};
-        if (step->end != RLC_ROW_FINAL) round->order[round->steps++] = position;
-        round->rows[position] = row;
-        round->ends[position] = (uint8_t)step->end;
-        round->rewards[position] =
-            step->end == RLC_ROW_FINAL
-                ? 0
-                : rlc_shape_reward(&learner->scaling.shaping, step->reward, step->end == RLCORE_END_TERMINATED);
-        round->values[position] = round->advantages[position] = round->targets[position] = 0;
-        round->positions++;
-    }
-}
-
 static void begin_update(rlc_learner *learner)
 {
     rlc_on_policy *self = learner->experience;
@@ -177,9 +157,7 @@ static void begin_update(rlc_learner *learner)
     if (self->rollout.taken_count) return;
     if ((plan->cuts_open_segments && self->rollout.closed_steps < plan->steps) || is_full_of_open_episodes(learner))
         rlc_rollout_cut(&self->rollout);
-    rlc_rollout_take(&self->rollout, plan->episodes ? INT32_MAX : plan->steps,
-                     plan->episodes ? plan->episodes : INT32_MAX);
-    restart_listing(self);
+    rlc_round_take(learner);
 }
 
 static void close_round(rlc_learner *learner)
@@ -187,7 +165,7 @@ static void close_round(rlc_learner *learner)
     rlc_on_policy *self = learner->experience;
     rlc_rollout_release(&self->rollout);
     self->round.epoch = self->round.batch = 0;
-    restart_listing(self);
+    rlc_round_restart_listing(self);
     rlc_scaling_advance(&learner->scaling, RLC_BETWEEN_BATCHES);
 }
 
@@ -243,21 +221,21 @@ static void visit_round(rlc_learner *learner, rlc_visitor *visitor)
     const bool open = self->rollout.taken_count > 0;
     rlc_visit_index(visitor, "epoch", &round->epoch, 0, open ? self->plan.epochs - 1 : 0);
     rlc_visit_index(visitor, "batch", &round->batch, 0, open ? updates_per_epoch(learner) - 1 : 0);
-    int32_t walked = round->walked;
+    int32_t walked = round->listed.walked;
     rlc_visit_index(visitor, "walked", &walked, rlc_round_is_new(round) ? 0 : self->rollout.taken.rows,
                     self->rollout.taken.rows);
     if (rlc_visit_loaded(visitor)) {
-        restart_listing(self);
+        rlc_round_restart_listing(self);
         rlc_round_list(learner, 0, walked);
     }
-    rlc_visit(visitor, "values", RLC_F32, round->values, round->positions);
-    rlc_visit(visitor, "advantages", RLC_F32, round->advantages, round->positions);
-    rlc_visit(visitor, "targets", RLC_F32, round->targets, round->positions);
-    rlc_visit_indices(visitor, "order", round->order, round->steps, 0, round->positions - 1);
+    rlc_visit(visitor, "values", RLC_F32, round->values, round->listed.positions);
+    rlc_visit(visitor, "advantages", RLC_F32, round->advantages, round->listed.positions);
+    rlc_visit(visitor, "targets", RLC_F32, round->targets, round->listed.positions);
+    rlc_visit_indices(visitor, "order", round->order, round->listed.steps, 0, round->listed.positions - 1);
     if (is_recurrent(learner))
-        rlc_visit_indices(visitor, "starts", &round->starts->position, 2 * (int64_t)round->segments, 0,
-                          round->positions - 1);
-    rlc_visit_index(visitor, "shuffled_steps", &round->shuffled_steps, 0, round->steps);
+        rlc_visit_indices(visitor, "starts", &round->starts->position, 2 * (int64_t)round->listed.segments, 0,
+                          round->listed.positions - 1);
+    rlc_visit_index(visitor, "shuffled_steps", &round->shuffled_steps, 0, round->listed.steps);
     rlc_visit(visitor, "advantage_sums", RLC_F64, round->advantage_sums, 2);
 }
 
@@ -278,13 +256,14 @@ static bool allows_cursor(const rlc_learner *learner)
     const rlc_on_policy *self = learner->experience;
     const rlc_driver *driver = &learner->driver;
     if (!driver->updating) return !self->rollout.taken_count || !rlc_round_is_new(&self->round);
-    return driver->phase == 0 ? rlc_round_is_new(&self->round) && driver->row == self->round.walked
-                              : self->round.walked == self->rollout.taken.rows;
+    return driver->phase == 0 ? rlc_round_is_new(&self->round) && driver->row == self->round.listed.walked
+                              : self->round.listed.walked == self->rollout.taken.rows;
 }
 
 const rlc_source rlc_rollout_source = {
     .on_policy = true,
     .create = create,
+    .update_shape = update_shape,
     .destroy = destroy,
     .add = add,
     .wants_steps = wants_steps,

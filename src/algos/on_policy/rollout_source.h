@@ -1,4 +1,4 @@
-/* What REINFORCE, VPG, IMPALA and PPO share: the rollout buffer, and rounds. A round is the updates that learn from one
+/* What REINFORCE, VPG, IMPALA, PPO and PQN share: the rollout buffer, and rounds. A round is the updates that learn from one
  * rollout. */
 #ifndef RLC_ALGOS_ON_POLICY_ROLLOUT_SOURCE_H
 #define RLC_ALGOS_ON_POLICY_ROLLOUT_SOURCE_H
@@ -25,12 +25,24 @@ typedef struct rlc_segment_start {
     int32_t position, step;
 } rlc_segment_start;
 
+/* A place in the rollout's chain of taken rows, and what comes before it. */
+typedef struct rlc_listing {
+    int32_t walked, next_row;
+    int32_t positions, steps, segments;
+    bool in_segment; /* whether the latest position left one open */
+} rlc_listing;
+
+enum { RLC_MOST_LANDMARKS = 16 };
+
 /* The taken segments, laid out back to back. A position is a step or a final observation, so the value that a step
  * bootstraps from is always at the next position. */
 typedef struct rlc_round {
-    int32_t epoch, batch;               /* of the current update, from 0 */
-    int32_t walked, next_row;           /* how far the listing has followed the rollout's chain */
-    int32_t positions, steps, segments; /* listed so far */
+    int32_t epoch, batch; /* of the current update, from 0 */
+    rlc_listing listed;
+
+    /* Places from which other threads can list. They are noted as the segments are taken, and not saved. */
+    rlc_listing landmarks[RLC_MOST_LANDMARKS];
+    int32_t landmark_count;
 
     /* Per position. */
     int32_t *rows;
@@ -61,25 +73,17 @@ static inline rlc_on_policy *rlc_on_policy_to_change(rlc_learner *learner)
     return learner->experience;
 }
 
-/* A stretch of the round's order. */
-typedef struct rlc_range {
-    int32_t first, count;
-} rlc_range;
-
 /* Whether the current update is the round's first, which prepares it. */
 static inline bool rlc_round_is_new(const rlc_round *round)
 {
     return round->epoch == 0 && round->batch == 0;
 }
 
-/* The steps of the current update. */
+/* The steps of the current update, as a stretch of the round's order. */
 rlc_range rlc_round_batch(const rlc_learner *learner);
 
 /* Makes the current update the round's last. */
 void rlc_round_stop(rlc_learner *learner);
-
-/* Lists the next `count` rows of the taken chain. */
-void rlc_round_list(rlc_learner *learner, int32_t first, int32_t count);
 
 /* Whether a segment's last position has this end. */
 static inline bool rlc_closes_segment(uint8_t end)

@@ -1,7 +1,7 @@
 #include "algos/on_policy/round_phases.h"
 
+#include "algos/on_policy/listing.h"
 #include "algos/on_policy/policy_gradient.h"
-#include "nn/pair.h"
 #include "replay/returns.h"
 
 static int32_t rows_to_list(const rlc_learner *learner)
@@ -13,7 +13,7 @@ const rlc_phase rlc_list_phase = {.name = "list", .rows = rows_to_list, .prepare
 
 int32_t rlc_round_positions(const rlc_learner *learner)
 {
-    return rlc_round_is_new(&rlc_on_policy_of(learner)->round) ? rlc_on_policy_of(learner)->round.positions : 0;
+    return rlc_round_is_new(&rlc_on_policy_of(learner)->round) ? rlc_on_policy_of(learner)->round.listed.positions : 0;
 }
 
 /* Takes as many whole segments as fit, or the first alone if it is longer. */
@@ -26,9 +26,14 @@ int32_t rlc_align_to_segments(const rlc_learner *learner, int32_t first, int32_t
     return count;
 }
 
+static bool learns_values(const rlc_learner *learner)
+{
+    return learner->head == RLC_HEAD_Q || rlc_has_critic(learner);
+}
+
 static int32_t rows_to_value(const rlc_learner *learner)
 {
-    return rlc_has_critic(learner) ? rlc_round_positions(learner) : 0;
+    return learns_values(learner) ? rlc_round_positions(learner) : 0;
 }
 
 static int32_t align_values(const rlc_learner *learner, int32_t first, int32_t count)
@@ -36,33 +41,13 @@ static int32_t align_values(const rlc_learner *learner, int32_t first, int32_t c
     return rlc_encoder_memory_size(&learner->encoder) ? rlc_align_to_segments(learner, first, count) : count;
 }
 
-/* Rows without a memory are independent, so two threads can take half each. Convolutions share out by themselves. */
-static void predict_in_halves(const rlc_learner *learner, rlc_workspace *work, int32_t first, int32_t count)
-{
-    const rlc_chunk halves[] = {{NULL, first, count / 2}, {NULL, first + count / 2, count - count / 2}};
-    const rlc_critic critic = rlc_critic_of(learner);
-    rlc_observations observations[2];
-    rlc_network_call calls[2];
-    for (int32_t i = 0; i < 2; i++) {
-        observations[i] = rlc_load_observations(learner, work, halves[i]);
-        calls[i] = (rlc_network_call){critic.network, &observations[i].input, .frozen = true};
-    }
-    rlc_network_forward_pair(work->tape, calls);
-    for (int32_t i = 0; i < 2; i++)
-        rlc_write_results(work, halves[i].first - first, calls[i].output.heads[critic.head]);
-}
-
 static void predict_values(const rlc_learner *learner, rlc_workspace *work, int32_t first, int32_t count)
 {
-    if (count > 1 && !learner->encoder.channels && !rlc_encoder_memory_size(&learner->encoder)) {
-        predict_in_halves(learner, work, first, count);
-        return;
-    }
     const rlc_observations observations = rlc_load_observations(learner, work, (rlc_chunk){NULL, first, count});
-    rlc_write_results(work, 0, rlc_state_value(learner, work->tape, &observations));
+    rlc_write_results(work, learner->algorithm->value(learner, work->tape, &observations));
 }
 
-static float *round_values(rlc_learner *learner)
+static float *round_values(const rlc_learner *learner)
 {
     return rlc_on_policy_of(learner)->round.values;
 }
@@ -82,7 +67,7 @@ static void subtract_episode_means(const rlc_steps *steps, float *returns)
     }
 }
 
-/* With a critic, GAE. Without one the values are zero, so the same sum gives the discounted return. */
+/* With values, GAE. Without, they are zero, so the same sum gives the discounted return. */
 static void estimate_advantages(rlc_learner *learner, int32_t first, int32_t count)
 {
     const rlc_on_policy_settings *settings = rlc_on_policy_settings_of(learner);
@@ -90,7 +75,7 @@ static void estimate_advantages(rlc_learner *learner, int32_t first, int32_t cou
     const float *values = round->values + first;
     const rlc_steps steps = {count, round->rewards + first, round->ends + first, values, values + 1};
     float *advantages = round->advantages + first;
-    rlc_gae(&steps, (float)learner->settings->gamma, rlc_has_critic(learner) ? (float)settings->lambda : 1, advantages);
+    rlc_gae(&steps, (float)learner->settings->gamma, learns_values(learner) ? (float)settings->lambda : 1, advantages);
     if (rlc_on_policy_of(learner)->plan.centres_episodes) subtract_episode_means(&steps, advantages);
     for (int32_t t = 0; t < count; t++) round->targets[first + t] = advantages[t] + values[t];
 }
@@ -102,13 +87,13 @@ static int32_t rows_to_shuffle(const rlc_learner *learner)
 {
     const rlc_round *round = &rlc_on_policy_of(learner)->round;
     if (round->batch > 0) return 0;
-    return rlc_encoder_memory_size(&learner->encoder) ? round->segments : round->steps;
+    return rlc_encoder_memory_size(&learner->encoder) ? round->listed.segments : round->listed.steps;
 }
 
 static void shuffle_steps(rlc_round *round, rlc_random *random, int32_t first, int32_t count)
 {
     for (int32_t i = first; i < first + count; i++) {
-        const int32_t other = i + rlc_random_below(random, round->steps - i), position = round->order[other];
+        const int32_t other = i + rlc_random_below(random, round->listed.steps - i), position = round->order[other];
         round->order[other] = round->order[i];
         round->order[i] = position;
     }
@@ -119,11 +104,11 @@ static void shuffle_segments(rlc_round *round, rlc_random *random, int32_t first
 {
     if (first == 0) round->shuffled_steps = 0;
     for (int32_t i = first; i < first + count; i++) {
-        const int32_t other = i + rlc_random_below(random, round->segments - i);
+        const int32_t other = i + rlc_random_below(random, round->listed.segments - i);
         const rlc_segment_start start = round->starts[other];
         round->starts[other] = round->starts[i];
         round->starts[i] = start;
-        for (int32_t position = start.position; round->shuffled_steps < round->steps; position++) {
+        for (int32_t position = start.position; round->shuffled_steps < round->listed.steps; position++) {
             round->order[round->shuffled_steps++] = position;
             if (round->ends[position] != RLCORE_END_NONE) break;
         }

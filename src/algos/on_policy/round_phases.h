@@ -6,7 +6,7 @@
 
 /* Once a round. */
 extern const rlc_phase rlc_list_phase;      /* lays the segments out */
-extern const rlc_phase rlc_value_phase;     /* fills `values`, if there is a critic */
+extern const rlc_phase rlc_value_phase;     /* fills `values`, if the algorithm learns any */
 extern const rlc_phase rlc_advantage_phase; /* fills `advantages` and `targets` */
 
 /* Once an epoch. */

@@ -7,6 +7,10 @@ const rlc_setting rlc_policy_gradient_table[] = {
             "Weight of the entropy bonus; -1 for 0.005 for each option past the first, up to 0.05", .changeable = true),
     SETTING(initial_deviation, RLC_NUMBER, "0.5", 1e-6, 100,
             "Deviation that continuous actions start with, in halves of their range"),
+    {0},
+};
+
+const rlc_setting rlc_rollout_table[] = {
     SETTING(extra_buffer_steps, RLC_INTEGER, "0", 0, 1e9,
             "Steps of room beyond what the other settings call for; raise it if dropped_steps grows"),
     {0},

@@ -152,7 +152,35 @@ static void multiply_patches(const rlc_patch_product *p)
     }
 }
 
-/* ---- Copies through a ReLU --------------------------------------------------------------------------------------- */
+/* ---- Copies ------------------------------------------------------------------------------------------------------ */
+
+/* Compilers vectorise both loops for a stack of four frames, the usual case. */
+static void paint_four(const uint8_t *const *planes, int64_t first, int64_t count, float *restrict out)
+{
+    enum { RUN = 128 };
+    for (int64_t end = first + count, run; first < end; first += run, out += 4 * run) {
+        const uint8_t *a = planes[0] + first, *b = planes[1] + first, *c = planes[2] + first, *d = planes[3] + first;
+        uint8_t pixels[4 * RUN];
+        run = end - first < RUN ? end - first : RUN;
+        for (int64_t i = 0; i < run; i++)
+            pixels[4 * i] = a[i], pixels[4 * i + 1] = b[i], pixels[4 * i + 2] = c[i], pixels[4 * i + 3] = d[i];
+        for (int64_t i = 0; i < 4 * run; i++) out[i] = rlc_byte_value(pixels[i]);
+    }
+}
+
+static void paint_bytes(const rlc_window *window, const uint8_t *const *planes, float *out, int64_t pitch)
+{
+    const int64_t channels = window->channels;
+    const bool unpadded = pitch == window->width * channels;
+    const int64_t rows = unpadded ? 1 : window->height, width = (int64_t)window->width * (unpadded ? window->height : 1);
+    for (int64_t row = 0; row < rows; row++, out += pitch) {
+        if (channels == 4) paint_four(planes, row * width, width, out);
+        for (int64_t channel = 0; channel < channels && channels != 4; channel++) {
+            const uint8_t *restrict bytes = planes[channel] + row * width;
+            for (int64_t i = 0; i < width; i++) out[i * channels + channel] = rlc_byte_value(bytes[i]);
+        }
+    }
+}
 
 static void rectify(const rlc_matrix *x, float *out, int64_t out_stride)
 {
@@ -243,7 +271,8 @@ static void max_pool_back(const rlc_window *window, const float *gradient, const
 }
 
 const rlc_image_kernels RLC_IN_SET(rlc_image_kernels) = {.multiply_patches = multiply_patches,
-                                                         .rectify = rectify,
+                                                         .paint_bytes = paint_bytes,
+.rectify = rectify,
                                                          .rectify_back = RLC_FOR_LEARNING(rectify_back),
                                                          .max_pool = max_pool,
                                                          .max_pool_back = RLC_FOR_LEARNING(max_pool_back)};

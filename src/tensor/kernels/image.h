@@ -42,8 +42,15 @@ typedef struct rlc_patch_product {
     rlc_upcoming upcoming[RLC_MAX_UPCOMING];
 } rlc_patch_product;
 
+static inline float rlc_byte_value(uint8_t byte)
+{
+    return (float)byte * (1.0F / 255);
+}
+
 typedef struct rlc_image_kernels {
     void (*multiply_patches)(const rlc_patch_product *product);
+    /* Writes an image from a plane of bytes for each channel, with its rows `pitch` floats apart. */
+    void (*paint_bytes)(const rlc_window *window, const uint8_t *const *planes, float *out, int64_t pitch);
     /* Copies `x` through a ReLU. */
     void (*rectify)(const rlc_matrix *x, float *out, int64_t out_stride);
     /* Copies or adds `gradient` to `out` where `x`, which is laid out like `out`, is positive. */

@@ -108,6 +108,15 @@ static void blend(int64_t count, float *target, const float *source, float tau)
         vec_store(target + i, blended(vec_load(target + i), vec_load(source + i), tau));
 }
 
+static void add_up(int64_t first, int64_t count, float *total, const float *const *arrays, int32_t array_count)
+{
+    for (int64_t i = first; i < first + count; i += RLC_LANES) {
+        vec sum = vec_load(total + i);
+        for (int32_t j = 0; j < array_count; j++) sum = vec_add(sum, vec_load(arrays[j] + i));
+        vec_store(total + i, sum);
+    }
+}
+
 RLC_INLINE vec add_square(vec sum, const float *values)
 {
     const vec x = vec_load(values);
@@ -134,4 +143,5 @@ static double sum_of_squares(int64_t count, const float *values)
 
 const rlc_optimizer_kernels RLC_IN_SET(rlc_optimizer_kernels) = {.step = RLC_FOR_LEARNING(take_step),
                                                                  .blend = RLC_FOR_LEARNING(blend),
+.add_up = RLC_FOR_LEARNING(add_up),
                                                                  .sum_of_squares = RLC_FOR_LEARNING(sum_of_squares)};

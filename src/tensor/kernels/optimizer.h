@@ -34,6 +34,8 @@ typedef struct rlc_optimizer_kernels {
     void (*step)(const rlc_step *step);
     /* target += tau (source - target) */
     void (*blend)(int64_t count, float *target, const float *source, float tau);
+    /* Adds `count` floats of each array in turn to those of `total`, from `first` on. */
+    void (*add_up)(int64_t first, int64_t count, float *total, const float *const *arrays, int32_t array_count);
     /* Infinite if a few neighbouring squares overflow a float. */
     double (*sum_of_squares)(int64_t count, const float *values);
 } rlc_optimizer_kernels;

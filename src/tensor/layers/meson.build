@@ -1,6 +1,7 @@
 sources += files(
   'channels.c',
   'convolution.c',
+  'convolution_backward.c',
   'lstm.c',
   'max_pool.c',
   'window.c',

@@ -1,0 +1,110 @@
+/* Parallelised Q-learning (Gallici et al., 2024). Fresh steps from many slots and layer normalisation keep it stable, with
+ * no replay and no target network. */
+#include "algos/on_policy/minibatches.h"
+#include "algos/on_policy/policy_gradient.h"
+#include "algos/on_policy/round_phases.h"
+#include "learner/schedules.h"
+
+enum { LOSS, MEAN_Q };
+
+typedef struct pqn_settings {
+    rlc_minibatch_settings minibatches;
+    double epsilon_start, epsilon_end;
+    int64_t epsilon_duration;
+} pqn_settings;
+
+#define SETTING(...) RLC_SETTING(pqn_settings, __VA_ARGS__)
+static const rlc_setting table[] = {
+    RLC_SETTING(rlc_minibatch_settings, rollout_steps, RLC_INTEGER, "0", 0, RLC_MOST_ROLLOUT_STEPS,
+                "Steps in a round, summed over slots; 0 for 32 per slot, and at least 512"),
+    RLC_SETTING(rlc_minibatch_settings, epochs, RLC_INTEGER, "4", 1, 1000, "Passes over each round"),
+    RLC_SETTING(rlc_minibatch_settings, batch_size, RLC_INTEGER, "0", 0, RLC_MAX_BATCH,
+                "Most steps in an update; 0 for a 16th of a round, and at least 128"),
+    RLC_SETTING(rlc_on_policy_settings, lambda, RLC_NUMBER, "0.65", 0, 1,
+                "Decay of the trace: 0 trusts the best Q-value, 1 the rewards"),
+    RLC_SETTING(rlc_on_policy_settings, unroll_length, RLC_INTEGER, "20", 1, 4096, "Most steps in an unroll",
+                .needs = "lstm_size!=0"),
+    SETTING(epsilon_start, RLC_NUMBER, "1", 0, 1, "Chance of a random action at the start", .changeable = true),
+    SETTING(epsilon_end, RLC_NUMBER, "0.02", 0, 1, "Chance that it falls evenly to", .changeable = true),
+    SETTING(epsilon_duration, RLC_COUNT, "0", 0, RLC_MAX_COUNT,
+            "Steps of the fall; 0 for a tenth of total_steps, and at least 40 rounds", .changeable = true),
+    {0},
+};
+
+static const pqn_settings *settings_of(const rlc_learner *learner)
+{
+    return (const pqn_settings *)learner->settings;
+}
+
+static void suit(rlc_agent_settings *agent)
+{
+    rlc_suit_minibatches(agent, 512, 128);
+}
+
+static rlcore_status build(rlc_learner *learner)
+{
+    return rlc_learner_add_model(learner, "policy", rlc_head_network(RLC_HEAD_Q, &learner->encoder), 0, false);
+}
+
+static rlc_curve epsilon_curve(const rlc_learner *learner)
+{
+    const pqn_settings *settings = settings_of(learner);
+    const int64_t tenth = (learner->settings->total_steps + 9) / 10;
+    const int64_t least = 40 * (int64_t)settings->minibatches.rollout_steps;
+    return (rlc_curve){.shape = RLC_CURVE_LINEAR,
+                       .start = settings->epsilon_start,
+                       .end = settings->epsilon_end,
+                       .elapsed = learner->played.steps,
+                       .duration = settings->epsilon_duration ? settings->epsilon_duration
+                                   : tenth > least            ? tenth
+                                                              : least};
+}
+
+static double epsilon(const rlc_learner *learner)
+{
+    return learner->scaling.adopted ? settings_of(learner)->epsilon_end : rlc_scheduled_value(learner, RLC_EPSILON, 1);
+}
+
+/* V(s) = max Q(s, .). */
+static rlcore_tensor *value(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations)
+{
+    const rlc_network_output output = rlc_network_forward(learner->models[0].online, tape, &observations->input, true);
+    rlcore_tensor *q = rlc_head_q_values(tape, output);
+    return rlcore_op_gather(tape, q, rlc_head_best_options(tape, q, observations->mask));
+}
+
+/* mean (Q(s, a) - G)^2 / 2, where G = r + gamma ((1 - lambda) V(s') + lambda G'). That is V(s) plus the generalised
+ * advantage, so the round's phases give it. */
+static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int32_t first, int32_t count)
+{
+    rlcore_tape *tape = work->tape;
+    const rlc_chunk chunk = rlc_batch_chunk(learner, tape, first, count);
+    const rlc_observations observations = rlc_load_observations(learner, work, chunk);
+    const rlc_network_output output = rlc_network_forward(work->networks[0], tape, &observations.input, false);
+    rlcore_tensor *q =
+        rlcore_op_gather(tape, rlc_head_q_values(tape, output), rlc_load_decisions(learner, tape, chunk, 0, 1));
+    rlcore_tensor *returns = rlc_load_column(tape, chunk, rlc_on_policy_of(learner)->round.targets);
+    rlc_log_term(work, MEAN_Q, rlc_update_mean(learner, tape, rlcore_op_detach(tape, q), 1));
+    rlcore_tensor *squared = rlcore_op_square(tape, rlcore_op_subtract(tape, q, returns));
+    return rlc_log_term(work, LOSS, rlc_update_mean(learner, tape, squared, 0.5F));
+}
+
+static const rlc_phase learn = {
+    .name = "learn", .rows = rlc_round_batch_rows, .align = rlc_align_batch, .loss = loss, .optimizers = RLC_STEP_POLICY};
+
+const rlc_algorithm rlc_pqn = {
+    .schema = {"pqn",
+               sizeof(pqn_settings),
+               {RLC_AGENT_TABLES, {rlc_rollout_table, 0}, {rlc_dueling_table, 0}, {table, 0}},
+               "layer_norm=true max_gradient_norm=10 learning_rate_half_life=10000"},
+    .summary = "On-policy Q-learning for one discrete choice; cheap on pixels and with many slots",
+    .source = &rlc_rollout_source,
+    .family = &rlc_minibatch_family,
+    .suit = suit,
+    .build = build,
+    .phases = {&rlc_list_phase, &rlc_value_phase, &rlc_advantage_phase, &rlc_shuffle_phase, &learn},
+    .logs = {"loss", "mean_q"},
+    .epsilon = epsilon,
+    .curves = {[RLC_EPSILON] = epsilon_curve},
+    .value = value,
+};

@@ -1,0 +1,187 @@
+/* An optimizer's step. The first pass adds the shards' gradients up and measures them, and the second moves the weights. */
+#include "optim/groups.h"
+
+#include "base/system/float_mode.h"
+#include "base/workers.h"
+
+#include <string.h>
+
+#define CLIPPING_EPS 1e-6
+
+/* Blocks that are worth handing to another thread, which most likely has them in its cache. */
+enum { LEAST_SHARE = 4 };
+
+bool rlc_has_any_gradient(const rlc_parameters *parameters)
+{
+    for (int32_t i = 0; i < parameters->count; i++)
+        if (parameters->tensors[i].has_gradient) return true;
+    return false;
+}
+
+void rlc_zero_unwritten_gradients(const rlc_parameters *parameters)
+{
+    for (const rlcore_tensor *each = parameters->tensors; each < parameters->tensors + parameters->count; each++)
+        if (!each->has_gradient) memset(each->gradient, 0, (size_t)rlc_tensor_span(each) * sizeof(float));
+}
+
+void rlc_optimizer_clear(rlcore_optimizer *optimizer)
+{
+    for (const rlc_group *each = optimizer->groups; each; each = each->next)
+        for (const rlc_parameters *shard = each->parameters; shard; shard = shard->next_shard)
+            for (int32_t i = 0; i < shard->count; i++) shard->tensors[i].has_gradient = false;
+    optimizer->steps += optimizer->moved > 0;
+    optimizer->gathered = optimizer->moved = 0;
+    optimizer->squares = 0;
+}
+
+/* ---- Passes ------------------------------------------------------------------------------------------------------ */
+
+/* Over some blocks of all the groups, taken end to end. */
+typedef struct pass {
+    rlcore_optimizer *optimizer;
+    void (*run)(const struct pass *pass, const rlc_group *group, int64_t first, int64_t end); /* the group's blocks */
+    int64_t first, count;
+    int32_t parts;
+    rlc_step step;
+} pass;
+
+static void run_part(void *argument, int32_t index)
+{
+    const pass *p = argument;
+    int64_t first = p->first + p->count * index / p->parts, end = p->first + p->count * (index + 1) / p->parts;
+    for (const rlc_group *each = p->optimizer->groups; each && end > 0; each = each->next) {
+        if (first < each->blocks) p->run(p, each, first > 0 ? first : 0, end < each->blocks ? end : each->blocks);
+        first -= each->blocks;
+        end -= each->blocks;
+    }
+}
+
+/* Takes as many of the blocks from `first` on as the allowance covers. */
+static void run_pass(pass *p, int64_t *allowance, int64_t work_per_block)
+{
+    rlc_workers *workers = rlc_context_workers(p->optimizer->context);
+    const int64_t left = p->optimizer->blocks - p->first, allowed = *allowance / work_per_block + (*allowance > 0);
+    p->count = left < allowed ? left : allowed;
+    *allowance = p->count < allowed ? *allowance - p->count * work_per_block : 0;
+    p->parts = rlc_workers_parts(workers, p->count, LEAST_SHARE);
+    if (p->count) rlc_workers_run(workers, p->parts, run_part, p);
+}
+
+static int64_t end_of_block(const rlc_group *group, int64_t block)
+{
+    return block + 1 < group->blocks ? (block + 1) * RLC_BLOCK : group->parameters->span;
+}
+
+/* ---- Gathering --------------------------------------------------------------------------------------------------- */
+
+static void gather_blocks(const pass *p, const rlc_group *group, int64_t first, int64_t end)
+{
+    const float *terms[RLC_MAX_SHARDS];
+    int32_t count = 0;
+    for (const rlc_parameters *shard = group->parameters->next_shard; shard; shard = shard->next_shard)
+        if (rlc_has_any_gradient(shard)) terms[count++] = shard->gradients;
+    float *total = group->parameters->gradients;
+    for (int64_t block = first; block < end; block++) {
+        const int64_t start = block * RLC_BLOCK, floats = end_of_block(group, block) - start;
+        if (count) p->optimizer->kernels->add_up(start, floats, total, terms, count);
+        group->squares[block] = p->optimizer->kernels->sum_of_squares(floats, total + start);
+    }
+}
+
+static void add_squares(const pass *p, const rlc_group *group, int64_t first, int64_t end)
+{
+    for (int64_t block = first; block < end; block++) p->optimizer->squares += group->squares[block];
+}
+
+static void start_gathering(const rlc_group *group)
+{
+    const rlc_parameters *total = group->parameters;
+    for (const rlc_parameters *shard = total; shard; shard = shard->next_shard)
+        if (shard == total || rlc_has_any_gradient(shard)) rlc_zero_unwritten_gradients(shard);
+    for (int32_t i = 0; i < total->count; i++) total->tensors[i].has_gradient = true;
+}
+
+bool rlc_optimizer_gather(rlcore_optimizer *optimizer, int64_t *allowance)
+{
+    const rlc_float_mode host_mode = rlc_float_enter();
+    for (const rlc_group *each = optimizer->groups; each && !optimizer->gathered; each = each->next)
+        start_gathering(each);
+    int64_t shards = 0;
+    for (const rlc_parameters *shard = optimizer->groups->parameters; shard; shard = shard->next_shard) shards++;
+    pass p = {optimizer, gather_blocks, .first = optimizer->gathered};
+    run_pass(&p, allowance, shards * RLC_BLOCK);
+    p.run = add_squares;
+    p.parts = 1;
+    run_part(&p, 0);
+    optimizer->gathered += p.count;
+    rlc_float_leave(host_mode);
+    return optimizer->gathered == optimizer->blocks;
+}
+
+double rlc_optimizer_gradient_norm(const rlcore_optimizer *optimizer)
+{
+    const rlc_float_mode host_mode = rlc_float_enter();
+    const double squares = optimizer->squares;
+    /* Volatile, so that the root is taken before the host's rounding mode is back. */
+    const volatile double norm = squares > (double)RLC_MAX_GRADIENT * RLC_MAX_GRADIENT ? INFINITY : sqrt(squares);
+    rlc_float_leave(host_mode);
+    return norm;
+}
+
+/* ---- Moving ------------------------------------------------------------------------------------------------------ */
+
+/* The constants of step number `number`, from 1. */
+static rlc_step plan_step(const rlc_optimizer_settings *settings, int64_t number, double gradient_norm, double rate)
+{
+    const double room = settings->max_gradient_norm / (gradient_norm + CLIPPING_EPS);
+    rlc_step step = {.gradient_scale = room > 0 && room < 1 ? (float)room : 1, .keep = 1, .rate = (float)rate};
+    if (settings->optimizer == RLC_ADAMW)
+        step.keep = rlc_clamp((float)(1 - rate * settings->weight_decay), 0, 1);
+    else
+        step.penalty = (float)settings->weight_decay;
+
+    const double second_decay = rlc_is_adam(settings) ? settings->beta2 : settings->rmsprop_decay;
+    step.second_decay = (float)second_decay;
+    step.second_share = (float)(1 - second_decay);
+    if (rlc_is_adam(settings)) {
+        /* Both bias corrections are moved out of the loop, into the rate and eps (Kingma and Ba, 2015). */
+        const double root_correction = sqrt(1 - rlc_pow(settings->beta2, (double)number));
+        step.first_decay = (float)settings->beta1;
+        step.first_share = (float)(1 - settings->beta1);
+        step.rate = (float)(rate * root_correction / (1 - rlc_pow(settings->beta1, (double)number)));
+        step.outer_eps = (float)(settings->optimizer_eps * root_correction);
+    } else {
+        step.first_decay = (float)settings->momentum;
+        step.first_share = 1;
+        *(settings->eps_inside_root ? &step.inner_eps : &step.outer_eps) = (float)settings->optimizer_eps;
+    }
+    return step;
+}
+
+static void move_blocks(const pass *p, const rlc_group *group, int64_t first_block, int64_t end)
+{
+    const int64_t first = first_block * RLC_BLOCK;
+    rlc_step step = p->step;
+    float *target = group->target && step.tau > 0 ? rlc_network_parameters(group->target)->values + first : NULL;
+    step.count = end_of_block(group, end - 1) - first;
+    step.weights = group->parameters->values + first;
+    step.gradients = group->parameters->gradients + first;
+    step.first = group->first ? group->first + first : NULL;
+    step.second = group->second ? group->second + first : NULL;
+    step.target = step.tau < 1 ? target : NULL;
+    p->optimizer->kernels->step(&step);
+    if (target && step.tau == 1) memcpy(target, step.weights, (size_t)step.count * sizeof(float));
+}
+
+bool rlc_optimizer_apply(rlcore_optimizer *optimizer, double rate, float tau, int64_t *allowance)
+{
+    enum { ARRAYS = 5 };
+    const rlc_float_mode host_mode = rlc_float_enter();
+    pass p = {optimizer, move_blocks, .first = optimizer->moved,
+              .step = plan_step(optimizer->settings, optimizer->steps + 1, rlc_optimizer_gradient_norm(optimizer), rate)};
+    p.step.tau = tau;
+    run_pass(&p, allowance, (int64_t)ARRAYS * RLC_BLOCK);
+    optimizer->moved += p.count;
+    rlc_float_leave(host_mode);
+    return optimizer->moved == optimizer->blocks;
+}
