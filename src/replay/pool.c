@@ -36,6 +36,7 @@ int32_t rlc_pool_append(rlc_pool *pool, int32_t previous, int32_t end, const voi
         row = pool->touched++;
     else
         pool->spare = rlc_pool_row(pool, row)->next;
+    if (pool->spare != RLC_NO_ROW) __builtin_prefetch(rlc_pool_row(pool, pool->spare), 1);
 
     rlc_row *links = rlc_pool_row_to_change(pool, row);
     *links = (rlc_row){.next = RLC_NO_ROW, .previous = previous, .end = end};

@@ -8,6 +8,7 @@ sources += files(
   'ops/layer_norm.c',
   'ops/probability.c',
   'ops/reduce.c',
+  'ops/split.c',
   'products.c',
   'tape.c',
   'tensor.c',
@@ -23,6 +24,7 @@ kernel_sources = files(
   'kernels/product.c',
   'kernels/rows.c',
   'kernels/sparse.c',
+  'kernels/split.c',
 )
 
 subdir('layers')

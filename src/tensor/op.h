@@ -92,6 +92,9 @@ void rlc_op_check_constant(rlcore_tape *tape, const char *name, const char *what
 rlcore_tensor *rlc_op_output(rlcore_tape *tape, const rlc_op *op, int32_t rows, int32_t columns, const void *saved,
                              size_t size);
 
+/* A little memory until the next reset, which a dry tape has too. NULL on a failed tape. */
+void *rlc_tape_note(rlcore_tape *tape, int64_t bytes);
+
 /* Call once before each write to x's gradient. Tells whether to add to it, or else to overwrite all of it. */
 static inline bool rlc_gradient_adds(rlcore_tensor *x)
 {
@@ -139,6 +142,7 @@ static inline rlc_product rlc_product_of(rlc_matrix a, bool a_transposed, rlc_ma
         .b_transposed = b_transposed,
         .rectify = false,
         .slope = 0,
+        .sparse = RLC_SPARSE_UNKNOWN,
     };
 }
 

@@ -143,6 +143,11 @@ void *rlc_tape_scratch(rlcore_tape *tape, int64_t bytes)
     return memory && !tape->arena.dry ? memory : NULL;
 }
 
+void *rlc_tape_note(rlcore_tape *tape, int64_t bytes)
+{
+    return tape->status ? NULL : take(tape, "scratch memory", whole_lines(bytes), 0);
+}
+
 static bool record(rlcore_tape *tape, const rlc_op *op, rlcore_tensor *output, const void *saved, size_t size)
 {
     const int64_t saved_at = whole_lines(sizeof(rlc_node));

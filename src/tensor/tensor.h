@@ -11,6 +11,8 @@
 /* Up to this many columns, rows lie side by side, so that a column of values is one dense vector. */
 #define RLC_NARROW 8
 
+typedef struct rlc_relu_layer rlc_relu_layer;
+
 /* The stride follows from the columns alone, so tensors of one shape can be walked together as flat arrays.
  *
  * Data starts on a 64-byte boundary and owns rlc_tensor_span() floats; RLC_LANES more may be read. Padding, between
@@ -27,6 +29,7 @@ struct rlcore_tensor {
     int32_t uses;            /* by recorded ops */
     bool rectified;          /* by a dense layer, with `slope`, whose derivative is yet to be applied */
     float slope;
+    rlc_relu_layer *relu; /* see ops/split.h; usually NULL */
 };
 
 /* Wide rows are padded to whole vectors and kept off multiples of 512 bytes, which would crowd a few cache sets. */

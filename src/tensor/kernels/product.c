@@ -89,6 +89,10 @@ static void multiply_plain(const rlc_product *p)
          column += TILE_WIDE_VECTORS * RLC_LANES)
         run_tiles(p, 0, column, 1, 1, TILE_WIDE_VECTORS, NULL);
 
+    for (; TILE_VECTORS == 1 && p->rows == 2 && p->columns - column > (TILE_ROWS / 3 - 1) * RLC_LANES;
+         column += TILE_ROWS / 3 * RLC_LANES)
+        run_tiles(p, 0, column, 1, 2, TILE_ROWS / 3, NULL);
+
     for (; column < p->columns; column += TILE_COLUMNS) run_strip(p, 0, column);
 }
 
@@ -104,17 +108,19 @@ static fetcher multiply_and_fetch(const rlc_product *p, fetcher next)
 /* A first layer, or the way back from a head, is so shallow that B stays in registers while the rows pass. */
 RLC_INLINE void run_shallow(const rlc_product *product, int64_t depth, bool gated)
 {
+    static const float zeros[RLC_LANES];
     const rlc_product p = *product; /* a copy, which the stores cannot alias */
     for (int64_t column = 0; column < p.columns; column += RLC_LANES) {
         vec b[SHALLOW_DEPTH];
         RLC_UNROLL
         for (int64_t k = 0; k < depth; k++) b[k] = vec_load(p.b + k * p.b_stride + column);
-        const vec start = p.start ? vec_load(p.start + column) : vec_zero();
         const vec least = vec_set(p.rectify ? 0.0F : -INFINITY);
-        for (int64_t i = 0, at = column; i < p.rows; i++, at += p.c_stride) {
-            vec sum = start;
+        const float *a = p.a, *start = p.start ? p.start + column : zeros;
+        const int64_t start_stride = p.start ? p.start_stride : 0;
+        for (int64_t i = 0, at = column; i < p.rows; i++, at += p.c_stride, a += p.a_row, start += start_stride) {
+            vec sum = vec_load(start);
             RLC_UNROLL
-            for (int64_t k = 0; k < depth; k++) sum = vec_fma(vec_set(p.a[i * p.a_row + k]), b[k], sum);
+            for (int64_t k = 0; k < depth; k++) sum = vec_fma(vec_set(a[k * p.a_depth]), b[k], sum);
             vec_store(p.c + at, gated ? vec_leak(sum, vec_load(p.gate + at), vec_set(p.slope)) : vec_max(least, sum));
         }
     }
@@ -122,14 +128,16 @@ RLC_INLINE void run_shallow(const rlc_product *product, int64_t depth, bool gate
 
 static bool multiply_shallow(const rlc_product *p)
 {
-    if (p->depth > SHALLOW_DEPTH || p->a_depth != 1 || p->b_transposed || p->columns % RLC_LANES ||
-        (p->start && p->start_stride) || (p->rectify && (p->slope != 0 || p->gate)) || p->rows * p->c_stride > SMALL_C)
+    if (p->b_transposed || p->columns % RLC_LANES || (p->rectify && (p->slope != 0 || p->gate)) ||
+        p->rows * p->c_stride > SMALL_C)
         return false;
     switch (p->gate ? -p->depth : p->depth) {
     case -2: run_shallow(p, 2, true); return true;
     case -1: run_shallow(p, 1, true); return true;
+    case 1: run_shallow(p, 1, false); return true;
+    case 2: run_shallow(p, 2, false); return true;
     case 3: run_shallow(p, 3, false); return true;
-    case 4: run_shallow(p, 4, false); return true;
+    case SHALLOW_DEPTH: run_shallow(p, SHALLOW_DEPTH, false); return true;
     default: return false;
     }
 }

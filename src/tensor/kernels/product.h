@@ -4,6 +4,9 @@
 
 #include "tensor/kernels/sets.h"
 
+/* The side of a product that is known to be nearly all zeros. */
+typedef enum rlc_sparse_side { RLC_SPARSE_UNKNOWN, RLC_SPARSE_A, RLC_SPARSE_B } rlc_sparse_side;
+
 /* C = rectify(start + A B), where A is [rows, depth] and B is [depth, columns].
  *
  * Whole vectors are read from the rows of every matrix, but what lies past a row's end never reaches the result, and
@@ -22,6 +25,7 @@ typedef struct rlc_product {
     bool b_transposed; /* needs an `a_depth` of 1 */
     bool rectify;      /* multiplies negative results by `slope` */
     float slope;
+    rlc_sparse_side sparse; /* only a hint */
 } rlc_product;
 
 /* Up to `rows`, `columns` and `depth` of a product, from the given place. Each part of the depth starts from what the

@@ -24,7 +24,16 @@ static float sum(const rlc_matrix *x)
 
 static void sum_each_row(const rlc_matrix *x, float *out, bool add)
 {
-    for (int32_t i = 0; i < x->rows; i++) {
+    int32_t i = 0;
+    for (; i + 4 <= x->rows && x->columns < RLC_LANES; i += 4) {
+        vec rows[4];
+        float totals[4];
+        RLC_UNROLL
+        for (int64_t j = 0; j < 4; j++) rows[j] = vec_keep_first(vec_load(x->values + (i + j) * x->stride), x->columns);
+        vec_sum_four(rows, totals);
+        for (int32_t j = 0; j < 4; j++) out[i + j] = add ? out[i + j] + totals[j] : totals[j];
+    }
+    for (; i < x->rows; i++) {
         const float total = vec_sum(add_run(vec_zero(), x->values + i * x->stride, x->columns));
         out[i] = add ? out[i] + total : total;
     }

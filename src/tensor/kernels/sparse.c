@@ -254,6 +254,12 @@ static int32_t in_strips(int32_t columns)
     return rlc_min(columns, (columns + RLC_LANES - 1) / STRIP * STRIP);
 }
 
+static plan plan_by_rows(rlc_matrix x, const int32_t *starts)
+{
+    const density found = sample_density(x, starts);
+    return cheaper_of(found.alone, found.in_group);
+}
+
 /* For the side of a product whose columns, in memory, are the result's rows. */
 static plan plan_by_columns(rlc_matrix x)
 {
@@ -264,8 +270,13 @@ static plan plan_by_columns(rlc_matrix x)
 /* A weight's gradient can skip the zeros of the layer's input, or those of its output, where many units are dead. */
 static int32_t multiply_transposed(const rlc_product *p, const rlc_product *strips)
 {
+    const bool can_swap = in_strips(p->rows) == p->rows && !p->rectify && !p->gate;
+    if (can_swap && p->sparse == RLC_SPARSE_B) {
+        multiply_swapped(p, false);
+        return p->columns;
+    }
     const plan by_a = plan_by_columns((rlc_matrix){p->a, p->depth, p->rows, p->a_depth});
-    if (in_strips(p->rows) == p->rows && !p->rectify && !p->gate) {
+    if (can_swap) {
         plan by_b = plan_by_columns((rlc_matrix){p->b, p->depth, p->columns, p->b_stride});
         by_b.cost += (p->start ? 8.0F : 4.0F) / (float)p->depth; /* for transposing */
         if (by_b.cost < by_a.cost && by_b.cost < SPARSE_MOST_COST) {
@@ -284,8 +295,7 @@ static int32_t multiply(const rlc_product *p)
     if (!columns || p->depth < RLC_LANES || (p->a_depth != 1 && (p->a_row != 1 || p->rows < RLC_LANES))) return 0;
     const rlc_product strips = rlc_product_part(p, 0, p->rows, 0, columns, 0, p->depth);
     if (p->a_depth != 1) return multiply_transposed(p, &strips);
-    const density found = sample_density((rlc_matrix){p->a, p->rows, p->depth, p->a_row}, NULL);
-    const plan chosen = cheaper_of(found.alone, found.in_group);
+    const plan chosen = p->sparse == RLC_SPARSE_A ? (plan){0} : plan_by_rows((rlc_matrix){p->a, p->rows, p->depth, p->a_row}, NULL);
     if (chosen.cost > SPARSE_MOST_COST) return 0;
     multiply_by_blocks(&strips, chosen.grouped);
     return columns;
@@ -312,8 +322,7 @@ static bool multiply_patches(const rlc_patch_product *p)
     if (p->columns % STRIP || p->a_depth != 1 || p->depth < 2 * RLC_LANES ||
         (p->c_rows && (p->depth > WORD_BITS || p->runs > 1)))
         return false;
-    const density found = sample_density((rlc_matrix){p->a + p->runs / 2 * p->a_run, p->rows, p->depth, 0}, p->a_rows);
-    const plan chosen = cheaper_of(found.alone, found.in_group);
+    const plan chosen = plan_by_rows((rlc_matrix){p->a + p->runs / 2 * p->a_run, p->rows, p->depth, 0}, p->a_rows);
     if (chosen.cost > SPARSE_MOST_COST) return false;
     for (int32_t row = 0; row < p->rows; row += BLOCK_ROWS)
         for (int32_t run = 0; run < p->runs; run++)

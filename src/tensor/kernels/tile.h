@@ -54,6 +54,15 @@ enum { WORD_BITS = 64 };
 RLC_INLINE uint64_t find_non_zeros(const float *x, int64_t count)
 {
     uint64_t zeros = count < WORD_BITS ? ~(uint64_t)0 << count : 0;
+#if defined(RLC_SET_AVX2)
+    if (count > WORD_BITS - RLC_LANES) {
+        RLC_UNROLL
+        for (int64_t i = 0; i < WORD_BITS; i += 2 * (int64_t)RLC_LANES)
+            zeros |= (uint64_t)vec_mask_bits_of_two(vec_equal(vec_load(x + i), vec_zero()),
+                                                    vec_equal(vec_load(x + i + RLC_LANES), vec_zero())) << i;
+        return ~zeros;
+    }
+#endif
     RLC_UNROLL
     for (int64_t i = 0; i < WORD_BITS; i += RLC_LANES)
         if (i < count) zeros |= (uint64_t)vec_mask_bits(vec_equal(vec_load(x + i), vec_zero())) << i;

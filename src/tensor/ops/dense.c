@@ -1,5 +1,5 @@
 /* A dense layer, with its bias and activation, as one op. */
-#include "tensor/job.h"
+#include "tensor/ops/split.h"
 
 enum { X, WEIGHT, BIAS };
 
@@ -8,7 +8,7 @@ typedef struct dense_layer {
     float slope;
     bool row_per_output; /* whether the weight is [out, in] */
     /* Set as the backward pass starts. */
-    bool adds_to_weight, adds_to_x, gates_x;
+    bool adds_to_weight, adds_to_x, gates_x, split_x;
 } dense_layer;
 
 /* A product that writes x's gradient, or adds to it. */
@@ -28,13 +28,17 @@ static void start_backward(const rlcore_tape *tape, const rlc_node *node, dense_
     if (y->rectified || !rlc_rectifies(layer->activation))
         rlc_activation_backward(tape, y, layer->activation, layer->slope);
     const rlc_matrix dy = rlc_gradient_of(y);
-    if (node->wanted[BIAS]) tape->kernels->rows->sum_each_column(&dy, bias->gradient, rlc_gradient_adds(bias));
+    if (node->wanted[BIAS] && rlc_gradient_is_split(y))
+        rlc_split_back_to_bias(tape, y, bias);
+    else if (node->wanted[BIAS])
+        tape->kernels->rows->sum_each_column(&dy, bias->gradient, rlc_gradient_adds(bias));
     layer->adds_to_weight = node->wanted[WEIGHT] && rlc_gradient_adds(node->op.inputs[WEIGHT]);
     if (!node->wanted[X]) return;
     layer->adds_to_x = rlc_gradient_adds(x);
     /* The only user of a rectified layer applies that layer's derivative too, which saves it a pass over memory. */
     layer->gates_x = x->rectified && x->uses == 1;
     if (layer->gates_x) x->rectified = false;
+    layer->split_x = layer->gates_x && layer->row_per_output && rlc_split_gradient(tape, x, dy, node->op.inputs[WEIGHT]);
 }
 
 static void dense_backward(const rlcore_tape *tape, const rlc_node *node)
@@ -43,21 +47,22 @@ static void dense_backward(const rlcore_tape *tape, const rlc_node *node)
     const rlcore_tensor *x = node->op.inputs[X], *weight = node->op.inputs[WEIGHT];
     if (rlc_tape_step_is_due(tape)) start_backward(tape, node, layer);
     const rlc_matrix dy = rlc_gradient_of(node->output);
+    const bool split = rlc_gradient_is_split(node->output);
     if (node->wanted[WEIGHT]) {
         const bool adds = layer->adds_to_weight;
         const rlc_product product = layer->row_per_output
                                         ? into_gradient(weight, adds, dy, true, rlc_values_of(x), false)
                                         : into_gradient(weight, adds, rlc_values_of(x), true, dy, false);
-        rlc_multiply_as_job(tape, &product);
+        split ? rlc_split_back_to_weight(tape, node->output, product) : rlc_multiply_as_job(tape, &product);
     }
-    if (node->wanted[X]) {
+    if (node->wanted[X] && !layer->split_x) {
         rlc_product product =
             into_gradient(x, layer->adds_to_x, dy, false, rlc_values_of(weight), !layer->row_per_output);
         if (layer->gates_x) {
             product.gate = x->data;
             product.slope = x->slope;
         }
-        rlc_multiply_as_job(tape, &product);
+        split ? rlc_split_back_to_x(tape, node->output, product) : rlc_multiply_as_job(tape, &product);
     }
 }
 
@@ -71,7 +76,10 @@ static rlcore_tensor *dense(rlcore_tape *tape, const rlc_op *op, dense_layer lay
         !rlc_op_check_shape(tape, op->name, "bias", bias, 1, out))
         return NULL;
     rlcore_tensor *y = rlc_op_output(tape, op, x->rows, out, &layer, sizeof layer);
-    if (!y || !y->data) return y;
+    if (!y) return NULL;
+    float *split_memory = layer.row_per_output ? NULL : rlc_split_reserve(tape, x, out);
+    if (layer.activation == RLC_RELU) rlc_split_note_layer(tape, y, x, weight, bias);
+    if (!rlc_tape_live(tape)) return tape->status ? NULL : y;
     y->rectified = rlc_rectifies(layer.activation);
     y->slope = layer.activation == RLC_LEAKY_RELU ? layer.slope : 0;
 
@@ -81,7 +89,7 @@ static rlcore_tensor *dense(rlcore_tape *tape, const rlc_op *op, dense_layer lay
     product.rectify = y->rectified;
     product.slope = y->slope;
     const rlc_float_mode host_mode = rlc_float_enter();
-    rlc_multiply_as_job(tape, &product);
+    if (!split_memory || !rlc_split_forward(tape, x, product, split_memory)) rlc_multiply_as_job(tape, &product);
     if (!product.rectify && rlc_tape_step_is_due(tape)) rlc_activate_in_place(tape, y, layer.activation, layer.slope);
     rlc_float_leave(host_mode);
     return rlc_op_unless_paused(tape, y);
