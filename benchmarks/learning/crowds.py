@@ -40,9 +40,11 @@ class Crowd:
 CROWDS = [
     Crowd("dqn", "slots=4096", 4_000_000),
     Crowd("ppo", "slots=4096", 10_000_000),
+    Crowd("pqn", "slots=4096", 10_000_000),
     Crowd("impala", "slots=4096", 10_000_000),
     Crowd("dqn", "actors=8", 500_000),
     Crowd("ppo", "actors=8", 1_000_000),
+    Crowd("pqn", "actors=8", 1_000_000),
     Crowd("impala", "actors=8", 1_000_000),
     Crowd("impala", "actors=2 slots=16", 1_000_000),
 ]

@@ -1,8 +1,8 @@
 """Trains each algorithm, with only the spaces and slots set, on the small games that it accepts, and judges the scores.
 
 A score is 0 for random play and 1 for the game's script, and a cell is the median over the seeds. The mark is 0.85 on
-every small game; VPG and REINFORCE need it on three quarters of a half. In the arena PPO needs 0.9. No run
-may draw a finding from rlcore_agent_advice at any time.
+every small game; VPG and REINFORCE need it on three quarters of a half. In the arena PPO and PQN need 0.9.
+No run may draw a finding from rlcore_agent_advice at any time.
 
 Variants:
   base            16 slots
@@ -64,6 +64,7 @@ class Algorithm:
 
 ALGORITHMS = {
     "ppo": Algorithm(300_000, ANY_ACTIONS, plays_arena=True),
+    "pqn": Algorithm(300_000, ("discrete",), plays_arena=True),
     "impala": Algorithm(500_000, ANY_ACTIONS),
     "vpg": Algorithm(500_000, ANY_ACTIONS, share=0.75),
     "reinforce": Algorithm(500_000, ANY_ACTIONS, share=0.75),

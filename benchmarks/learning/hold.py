@@ -38,7 +38,7 @@ class Task:
 CARTPOLE = Task("CartPole-v1", 475, 1_000_000)
 PENDULUM = Task("Pendulum-v1", -200, 100_000)
 TASKS = {
-    **dict.fromkeys(["dqn", "ppo", "impala", "vpg", "reinforce"], CARTPOLE),
+    **dict.fromkeys(["dqn", "pqn", "ppo", "impala", "vpg", "reinforce"], CARTPOLE),
     **dict.fromkeys(["sac", "td3", "ddpg"], PENDULUM),
 }
 

@@ -37,6 +37,7 @@ QUICK_PRESETS = [
     "vpg-cartpole",
     "impala-cartpole",
     "ppo-cartpole",
+    "pqn-cartpole",
     "ddpg-pendulum",
     "td3-pendulum",
     "sac-pendulum",

@@ -7,9 +7,10 @@ import crowds
 import games
 import gym_tasks
 import hold
+import minatar_games
 import presets
 
-TABLES = {"games": games.main, "hold": hold.main, "crowds": crowds.main, "gym": gym_tasks.main}
+TABLES = {"games": games.main, "hold": hold.main, "crowds": crowds.main, "gym": gym_tasks.main, "minatar": minatar_games.main}
 
 
 def main(options: list[str]) -> bool:

@@ -28,7 +28,8 @@ rlcore_status rlc_agent_add_slots(rlcore_agent *agent, const rlc_encoder *encode
                                   rlc_head head)
 {
     RLC_NEW(agent->context, agent->slots, agent->settings->slots);
-    return rlc_selector_init(&agent->selector, agent->context, encoder, network, head, agent->settings->slots, agent->learner);
+    return rlc_selector_init(&agent->selector, agent->context, encoder, network, head, agent->settings->slots,
+                             agent->learner);
 }
 
 rlcore_status rlc_agent_hand_over(rlcore_status status, rlcore_agent *agent, rlcore_agent **out)

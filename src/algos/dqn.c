@@ -129,7 +129,8 @@ static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int3
     const dqn_settings *settings = settings_of(learner);
     const rlc_observations now = rlc_batch_observations(learner, tape, first, count);
     const rlc_observations next = rlc_batch_next_observations(learner, tape, first, count);
-    rlcore_tensor *next_q = rlc_head_q_values(tape, rlc_network_forward(learner->models[0].target, tape, &next.input, true));
+    rlcore_tensor *next_q =
+        rlc_head_q_values(tape, rlc_network_forward(learner->models[0].target, tape, &next.input, true));
     rlcore_tensor *chooser = settings->double_q ? online_q(learner, tape, &next) : next_q;
     rlcore_tensor *next_value = rlcore_op_gather(tape, next_q, rlc_head_best_options(tape, chooser, next.mask));
     rlcore_tensor *y = rlc_batch_target(learner, tape, first, count, next_value);

@@ -5,10 +5,10 @@ sources += files(
   'off_policy/replay_source.c',
   'off_policy/settings.c',
   'on_policy/episodic.c',
-  'on_policy/listing.c',
   'on_policy/minibatches.c',
   'on_policy/policy_gradient.c',
   'on_policy/rollout_source.c',
+  'on_policy/round.c',
   'on_policy/round_phases.c',
   'on_policy/settings.c',
 )

@@ -12,11 +12,13 @@ typedef struct ppo_settings {
 
 #define SETTING(...) RLC_SETTING(ppo_settings, __VA_ARGS__)
 static const rlc_setting table[] = {
-    RLC_SETTING(rlc_minibatch_settings, rollout_steps, RLC_INTEGER, "0", 0, RLC_MOST_ROLLOUT_STEPS,
+    RLC_SETTING(
+        rlc_minibatch_settings, rollout_steps, RLC_INTEGER, "0", 0, RLC_MOST_ROLLOUT_STEPS,
         "Steps in a round, summed over slots; 0 for 32 per slot, and at least 1024, or 2048 with continuous actions"),
-    RLC_SETTING(rlc_minibatch_settings, epochs, RLC_INTEGER, "0", 0, 1000, "Passes over each round; 0 for 5, or 8 with continuous actions"),
+    RLC_SETTING(rlc_minibatch_settings, epochs, RLC_INTEGER, "0", 0, 1000,
+                "Passes over each round; 0 for 5, or 8 with continuous actions"),
     RLC_SETTING(rlc_minibatch_settings, batch_size, RLC_INTEGER, "0", 0, RLC_MAX_BATCH,
-            "Most steps in an update; 0 for a 16th of a round, and at least 128"),
+                "Most steps in an update; 0 for a 16th of a round, and at least 128"),
     SETTING(clip_range, RLC_NUMBER, "0.2", 0, 100, "How far from 1 a probability ratio still earns anything",
             .changeable = true),
     SETTING(value_clip, RLC_NUMBER, "0", 0, 1e30, "How far a value can move in a round; 0 for no limit"),
@@ -39,7 +41,7 @@ static void suit(rlc_agent_settings *agent)
     /* The effect of a continuous action takes more samples to tell from noise. */
     const bool continuous = agent->behaviour.spaces.action_low.count > 0;
     if (!settings->epochs) settings->epochs = continuous ? 8 : 5;
-    rlc_suit_minibatches(agent, continuous ? 2048 : 1024, 128);
+    rlc_suit_minibatches(agent, continuous ? 2048 : 1024);
 }
 
 static rlcore_status build(rlc_learner *learner)
@@ -122,7 +124,8 @@ const rlc_algorithm rlc_ppo = {
     .schema = {"ppo",
                sizeof(ppo_settings),
                {RLC_AGENT_TABLES,
-                {rlc_policy_gradient_table, 0}, {rlc_rollout_table, 0},
+                {rlc_policy_gradient_table, 0},
+                {rlc_rollout_table, 0},
                 {rlc_actor_critic_table, 0},
                 {rlc_critic_table, 0},
                 {table, 0}},

@@ -1,5 +1,5 @@
-/* Parallelised Q-learning (Gallici et al., 2024). Fresh steps from many slots and layer normalisation keep it stable, with
- * no replay and no target network. */
+/* Parallelised Q-learning (Gallici et al., 2024). Fresh steps from many slots and layer normalisation keep it stable,
+ * with no replay and no target network. */
 #include "algos/on_policy/minibatches.h"
 #include "algos/on_policy/policy_gradient.h"
 #include "algos/on_policy/round_phases.h"
@@ -9,25 +9,28 @@ enum { LOSS, MEAN_Q };
 
 typedef struct pqn_settings {
     rlc_minibatch_settings minibatches;
-    double epsilon_start, epsilon_end;
+    double action_gap, epsilon_start, epsilon_end;
     int64_t epsilon_duration;
 } pqn_settings;
 
 #define SETTING(...) RLC_SETTING(pqn_settings, __VA_ARGS__)
 static const rlc_setting table[] = {
     RLC_SETTING(rlc_minibatch_settings, rollout_steps, RLC_INTEGER, "0", 0, RLC_MOST_ROLLOUT_STEPS,
-                "Steps in a round, summed over slots; 0 for 32 per slot, and at least 512"),
-    RLC_SETTING(rlc_minibatch_settings, epochs, RLC_INTEGER, "4", 1, 1000, "Passes over each round"),
+                "Steps in a round, summed over slots; 0 for 32 per slot, and at least 1024, or 4096 with one slot"),
+    RLC_SETTING(rlc_minibatch_settings, epochs, RLC_INTEGER, "3", 1, 1000, "Passes over each round"),
     RLC_SETTING(rlc_minibatch_settings, batch_size, RLC_INTEGER, "0", 0, RLC_MAX_BATCH,
-                "Most steps in an update; 0 for a 16th of a round, and at least 128"),
-    RLC_SETTING(rlc_on_policy_settings, lambda, RLC_NUMBER, "0.65", 0, 1,
+                "Most steps in an update; 0 for 2 per slot, and at least 128"),
+    RLC_SETTING(rlc_on_policy_settings, lambda, RLC_NUMBER, "0.75", 0, 1,
                 "Decay of the trace: 0 trusts the best Q-value, 1 the rewards"),
-    RLC_SETTING(rlc_on_policy_settings, unroll_length, RLC_INTEGER, "20", 1, 4096, "Most steps in an unroll",
-                .needs = "lstm_size!=0"),
+    RLC_SETTING(rlc_on_policy_settings, unroll_length, RLC_INTEGER, "20", 1, 4096,
+                "Most steps in an unroll, for an LSTM"),
+    SETTING(action_gap, RLC_NUMBER, "0.95", 0, 0.999,
+            "Share of an action's shortfall from the best that is taken off its target; 0 for plain Q-values",
+            .changeable = true),
     SETTING(epsilon_start, RLC_NUMBER, "1", 0, 1, "Chance of a random action at the start", .changeable = true),
-    SETTING(epsilon_end, RLC_NUMBER, "0.02", 0, 1, "Chance that it falls evenly to", .changeable = true),
+    SETTING(epsilon_end, RLC_NUMBER, "0.25", 0, 1, "Chance that it falls evenly to", .changeable = true),
     SETTING(epsilon_duration, RLC_COUNT, "0", 0, RLC_MAX_COUNT,
-            "Steps of the fall; 0 for a tenth of total_steps, and at least 40 rounds", .changeable = true),
+            "Steps of the fall; 0 for a tenth of total_steps, and at least 20 rounds", .changeable = true),
     {0},
 };
 
@@ -36,9 +39,13 @@ static const pqn_settings *settings_of(const rlc_learner *learner)
     return (const pqn_settings *)learner->settings;
 }
 
+/* With no replay, a round is all the variety that the network sees, and few slots take long to show any. */
 static void suit(rlc_agent_settings *agent)
 {
-    rlc_suit_minibatches(agent, 512, 128);
+    rlc_minibatch_settings *settings = (rlc_minibatch_settings *)agent;
+    const int32_t slots = rlc_playing_slots(agent);
+    if (!settings->batch_size) settings->batch_size = rlc_min(rlc_max(2 * slots, 128), RLC_MAX_BATCH);
+    rlc_suit_minibatches(agent, rlc_max(4096 / slots, 1024));
 }
 
 static rlcore_status build(rlc_learner *learner)
@@ -50,7 +57,7 @@ static rlc_curve epsilon_curve(const rlc_learner *learner)
 {
     const pqn_settings *settings = settings_of(learner);
     const int64_t tenth = (learner->settings->total_steps + 9) / 10;
-    const int64_t least = 40 * (int64_t)settings->minibatches.rollout_steps;
+    const int64_t least = 20 * (int64_t)settings->minibatches.rollout_steps;
     return (rlc_curve){.shape = RLC_CURVE_LINEAR,
                        .start = settings->epsilon_start,
                        .end = settings->epsilon_end,
@@ -65,38 +72,52 @@ static double epsilon(const rlc_learner *learner)
     return learner->scaling.adopted ? settings_of(learner)->epsilon_end : rlc_scheduled_value(learner, RLC_EPSILON, 1);
 }
 
+static rlcore_tensor *best_of(rlcore_tape *tape, rlcore_tensor *q, const rlc_observations *observations)
+{
+    return rlcore_op_gather(tape, q, rlc_head_best_options(tape, q, observations->mask));
+}
+
 /* V(s) = max Q(s, .). */
 static rlcore_tensor *value(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations)
 {
     const rlc_network_output output = rlc_network_forward(learner->models[0].online, tape, &observations->input, true);
-    rlcore_tensor *q = rlc_head_q_values(tape, output);
-    return rlcore_op_gather(tape, q, rlc_head_best_options(tape, q, observations->mask));
+    return best_of(tape, rlc_head_q_values(tape, output), observations);
 }
 
-/* mean (Q(s, a) - G)^2 / 2, where G = r + gamma ((1 - lambda) V(s') + lambda G'). That is V(s) plus the generalised
- * advantage, so the round's phases give it. */
+/* mean (Q(s, a) - y)^2 / 2. The round's phases give G = r + gamma ((1 - lambda) V(s') + lambda G'), which is V(s) plus
+ * the generalised advantage. Where a step is one small move of many, the actions differ by less than the network's
+ * errors. So y = G - action_gap (V(s) - Q(s, a)), which widens those differences and keeps the best (Bellemare et al.,
+ * 2016). */
 static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int32_t first, int32_t count)
 {
     rlcore_tape *tape = work->tape;
     const rlc_chunk chunk = rlc_batch_chunk(learner, tape, first, count);
     const rlc_observations observations = rlc_load_observations(learner, work, chunk);
-    const rlc_network_output output = rlc_network_forward(work->networks[0], tape, &observations.input, false);
-    rlcore_tensor *q =
-        rlcore_op_gather(tape, rlc_head_q_values(tape, output), rlc_load_decisions(learner, tape, chunk, 0, 1));
+    rlcore_tensor *all =
+        rlc_head_q_values(tape, rlc_network_forward(work->networks[0], tape, &observations.input, false));
+    rlcore_tensor *q = rlcore_op_gather(tape, all, rlc_load_decisions(learner, tape, chunk, 0, 1));
+    rlcore_tensor *fixed_q = rlcore_op_detach(tape, q);
+    rlcore_tensor *shortfall =
+        rlcore_op_subtract(tape, best_of(tape, rlcore_op_detach(tape, all), &observations), fixed_q);
     rlcore_tensor *returns = rlc_load_column(tape, chunk, rlc_on_policy_of(learner)->round.targets);
-    rlc_log_term(work, MEAN_Q, rlc_update_mean(learner, tape, rlcore_op_detach(tape, q), 1));
-    rlcore_tensor *squared = rlcore_op_square(tape, rlcore_op_subtract(tape, q, returns));
+    rlcore_tensor *y = rlc_add_weighted(tape, returns, -settings_of(learner)->action_gap, shortfall);
+    rlc_log_term(work, MEAN_Q, rlc_update_mean(learner, tape, fixed_q, 1));
+    rlcore_tensor *squared = rlcore_op_square(tape, rlcore_op_subtract(tape, q, y));
     return rlc_log_term(work, LOSS, rlc_update_mean(learner, tape, squared, 0.5F));
 }
 
-static const rlc_phase learn = {
-    .name = "learn", .rows = rlc_round_batch_rows, .align = rlc_align_batch, .loss = loss, .optimizers = RLC_STEP_POLICY};
+static const rlc_phase learn = {.name = "learn",
+                                .rows = rlc_round_batch_rows,
+                                .align = rlc_align_batch,
+                                .loss = loss,
+                                .optimizers = RLC_STEP_POLICY};
 
 const rlc_algorithm rlc_pqn = {
     .schema = {"pqn",
                sizeof(pqn_settings),
                {RLC_AGENT_TABLES, {rlc_rollout_table, 0}, {rlc_dueling_table, 0}, {table, 0}},
-               "layer_norm=true max_gradient_norm=10 learning_rate_half_life=10000"},
+               "layer_norm=true dueling=true gamma=0.97 max_gradient_norm=10 learning_rate=2e-3 "
+               "learning_rate_half_life=10000"},
     .summary = "On-policy Q-learning for one discrete choice; cheap on pixels and with many slots",
     .source = &rlc_rollout_source,
     .family = &rlc_minibatch_family,

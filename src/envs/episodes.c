@@ -127,7 +127,8 @@ static rlcore_status step_copies(const steps *all, int32_t first, int32_t end)
 static void step_part(void *argument, int32_t part)
 {
     const steps *all = argument;
-    (void)step_copies(all, rlc_part_start(all->count, part, all->parts), rlc_part_start(all->count, part + 1, all->parts));
+    (void)step_copies(all, rlc_part_start(all->count, part, all->parts),
+                      rlc_part_start(all->count, part + 1, all->parts));
 }
 
 rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, const int32_t *indices, const float *actions,
@@ -146,7 +147,14 @@ rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, const int32_t
 
     /* A host's callbacks stay on its thread, and its indices can name a copy twice. */
     rlc_workers *workers = env->task && !indices ? rlc_context_workers(env->context) : NULL;
-    steps all = {env, indices, actions, rewards, final_observations, ends, observations, count,
+    steps all = {env,
+                 indices,
+                 actions,
+                 rewards,
+                 final_observations,
+                 ends,
+                 observations,
+                 count,
                  rlc_workers_parts(workers, count, LEAST_SHARE)};
     const rlc_float_mode host_mode = enter(env);
     const rlcore_status status = all.parts > 1 ? RLCORE_OK : step_copies(&all, 0, count);

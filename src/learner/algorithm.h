@@ -26,8 +26,8 @@ typedef struct rlc_phase {
     int32_t (*rows)(const rlc_learner *learner);
     /* Optional: the chunk to run in place of a proposed one, so that it ends where a segment does. */
     int32_t (*align)(const rlc_learner *learner, int32_t first, int32_t count);
-    /* It has one of these three. The first gets any number of rows that `align` allows. The others run on several threads
-     * at once, must work on a dry tape, and can be called again for the same chunk. */
+    /* It has one of these three. The first gets any number of rows that `align` allows. The others run on several
+     * threads at once, must work on a dry tape, and can be called again for the same chunk. */
     void (*prepare)(rlc_learner *learner, int32_t first, int32_t count);
     void (*predict)(const rlc_learner *learner, rlc_workspace *work, int32_t first, int32_t count);
     rlcore_tensor *(*loss)(const rlc_learner *learner, rlc_workspace *work, int32_t first, int32_t count);

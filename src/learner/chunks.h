@@ -4,8 +4,8 @@
 
 #include "learner/learner.h"
 
-/* On the workspace's tape, which has been reset, with any gradients going to `shard`. RLCORE_ERROR_NUMERIC means that the
- * loss is not finite. */
+/* On the workspace's tape, which has been reset, with any gradients going to `shard`. RLCORE_ERROR_NUMERIC means that
+ * the loss is not finite. */
 rlcore_status rlc_record_chunk(const rlc_learner *learner, rlc_workspace *work, const rlc_phase *phase, rlc_range rows,
                                int32_t shard);
 

@@ -59,7 +59,8 @@ static rlcore_status run_chunks(rlc_learner *learner, int64_t deadline)
     return status == RLCORE_ERROR_NUMERIC ? not_finite(learner, "loss") : status;
 }
 
-/* Under a time budget, large networks take several calls. No weight moves until every gradient is known to be finite. */
+/* Under a time budget, large networks take several calls. No weight moves until every gradient is known to be finite.
+ */
 static rlcore_status step_optimizers(rlc_learner *learner, uint32_t chosen, bool *finished)
 {
     rlcore_optimizer *optimizers[RLC_MAX_OPTIMIZERS];
@@ -136,8 +137,8 @@ static rlcore_status run_piece(rlc_learner *learner, rlc_feed *feed, int32_t pie
     return status;
 }
 
-/* Slices stop by themselves, but a chunk is recorded again before its next. Until a kind of piece has been timed, expect
- * a whole chunk on a slow CPU. */
+/* Slices stop by themselves, but a chunk is recorded again before its next. Until a kind of piece has been timed,
+ * expect a whole chunk on a slow CPU. */
 static int64_t expected_time(const rlc_learner *learner, int32_t piece)
 {
     if (runs_chunks(piece) && rlc_chunks_come_in_slices(learner)) return 50000 + 2 * learner->driver.slices.expected;

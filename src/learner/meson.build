@@ -1,5 +1,6 @@
 sources += files(
   'chunks.c',
+  'creation.c',
   'driver.c',
   'episode_statistics.c',
   'learner.c',

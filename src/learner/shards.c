@@ -19,8 +19,8 @@ static double rows_per_pass(const rlc_learner *learner, int64_t *parameters)
     return rows < 1 ? rows : 1;
 }
 
-/* Every machine pays for more shards and few have the cores for them, so each doubling has to cost less. Threads that get
- * no shard share the products and convolutions inside one. */
+/* Every machine pays for more shards and few have the cores for them, so each doubling has to cost less. Threads that
+ * get no shard share the products and convolutions inside one. */
 static int32_t default_shards(const rlc_learner *learner, int32_t rows)
 {
     static const int32_t least_passes[] = {48, 96, 128, 256};
@@ -84,7 +84,8 @@ rlcore_status rlc_shards_add_workspaces(rlc_learner *learner)
 
 void rlc_shards_destroy(rlc_learner *learner)
 {
-    for (int32_t i = 0; i < learner->workspace_count; i++) rlc_workspace_free(&learner->workspaces[i], learner->context);
+    for (int32_t i = 0; i < learner->workspace_count; i++)
+        rlc_workspace_free(&learner->workspaces[i], learner->context);
     rlc_free(learner->context, learner->workspaces);
     for (rlc_model *model = learner->models; model < learner->models + learner->model_count; model++)
         for (int32_t i = 1; i < learner->shards; i++) rlcore_network_destroy(model->shards[i]);

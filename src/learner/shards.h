@@ -1,5 +1,5 @@
-/* How threads share a phase. Its rows come in chunks, chunk i adds to the gradients of shard i mod `shards`, and a step adds
- * the shards up in order. Settings fix both numbers, so the threads decide who computes and never what. */
+/* How threads share a phase. Its rows come in chunks, chunk i adds to the gradients of shard i mod `shards`, and a step
+ * adds the shards up in order. Settings fix both numbers, so the threads decide who computes and never what. */
 #ifndef RLC_LEARNER_SHARDS_H
 #define RLC_LEARNER_SHARDS_H
 

@@ -1,4 +1,5 @@
-/* All that a loss may change. It sees the learner itself as a constant, so each thread can run one in its own workspace. */
+/* All that a loss may change. It sees the learner itself as a constant, so each thread can run one in its own
+ * workspace. */
 #ifndef RLC_LEARNER_WORKSPACE_H
 #define RLC_LEARNER_WORKSPACE_H
 

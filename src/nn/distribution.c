@@ -106,7 +106,8 @@ void rlc_softmax_run(const rlc_softmax *self, int32_t rows, const float *logits,
     apply(self, RLC_FUNCTION_EXP, rows * options, self->shifted, self->probabilities);
     for (int64_t choice = 0, first = 0; choice < choices; first += counts[choice++])
         for (int64_t row = 0; row < rows; row++)
-            self->log_sums[row * choices + choice] = normalise(counts[choice], self->probabilities + row * options + first);
+            self->log_sums[row * choices + choice] =
+                normalise(counts[choice], self->probabilities + row * options + first);
     apply(self, RLC_FUNCTION_LOG, rows * choices, self->log_sums, self->log_sums);
 }
 
@@ -130,7 +131,8 @@ float rlc_distribution_sample(const rlc_softmax *softmax, int32_t row, const flo
     for (int64_t choice = 0, first = (int64_t)row * spaces->options; choice < spaces->choices; choice++) {
         const int32_t count = spaces->settings->discrete_actions.at[choice];
         const int32_t option = draw_option(softmax->probabilities + first, count, random);
-        log_probability += softmax->shifted[first + option] - softmax->log_sums[(int64_t)row * spaces->choices + choice];
+        log_probability +=
+            softmax->shifted[first + option] - softmax->log_sums[(int64_t)row * spaces->choices + choice];
         *action++ = (float)option;
         first += count;
     }

@@ -28,7 +28,8 @@ typedef struct rlc_softmax {
 } rlc_softmax;
 
 /* Keeps `spaces`. Safe while measuring. Free it even if this fails. */
-rlcore_status rlc_softmax_init(rlc_softmax *self, const rlcore_context *context, const rlc_spaces *spaces, int32_t rows);
+rlcore_status rlc_softmax_init(rlc_softmax *self, const rlcore_context *context, const rlc_spaces *spaces,
+                               int32_t rows);
 void rlc_softmax_free(rlc_softmax *self, const rlcore_context *context);
 
 /* Strides are in floats. `masks` can be NULL. */

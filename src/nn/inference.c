@@ -78,7 +78,7 @@ static rlc_matrix run_hidden(const rlc_inference *inference, const rlcore_tensor
     rlc_product product = layer_product(layer, x, y, stride);
     product.rectify = rlc_rectifies(activation);
     product.slope = inference->stack.slope;
-    inference->kernels->product->gemm(&product);
+    inference->kernels->sparse->gemm(&product);
     if (!product.rectify) {
         const rlc_elements all = {rlc_round_up((int64_t)x.rows * stride, RLC_LANES), y, y, y, .out = y};
         inference->kernels->elementwise->of[activation].forward(&all);
@@ -99,7 +99,7 @@ void rlc_inference_run(const rlc_inference *inference, int32_t rows, float *outp
     for (int32_t i = 0; i < stack->hidden; i++, layer += 2) x = run_hidden(inference, layer, x, stack->scratch[i & 1]);
     for (int32_t i = 0; i < stack->heads; i++, layer += 2) {
         const rlc_product product = layer_product(layer, x, outputs, inference->width);
-        inference->kernels->product->gemm(&product);
+        inference->kernels->sparse->gemm(&product);
         outputs += product.columns;
     }
     for (int32_t row = 0; inference->free && row < rows; row++, outputs += inference->width)

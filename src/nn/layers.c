@@ -23,7 +23,8 @@ static layer_name numbered(const char *group, int32_t number, const char *suffix
 static rlcore_tensor *run_convolution(rlc_pass *pass, const rlc_layer *layer, rlcore_tensor *parameters)
 {
     if (layer->first_parameter == 0 && pass->input->bytes.count)
-        return rlc_op_convolve_bytes(pass->tape, pass->input->bytes, &parameters[0], &parameters[1], &layer->stage->layer);
+        return rlc_op_convolve_bytes(pass->tape, pass->input->bytes, &parameters[0], &parameters[1],
+                                     &layer->stage->layer);
     rlcore_tensor *added = layer->stage->residual ? pass->previous_x : NULL;
     return rlc_op_convolve(pass->tape, pass->x, &parameters[0], &parameters[1], added, &layer->stage->layer);
 }

@@ -26,7 +26,8 @@ static rlcore_status build(rlcore_network *network, float *values)
     return RLCORE_OK;
 }
 
-static rlcore_status create(const rlcore_context *context, const rlc_network_spec *spec, float *values, rlcore_network **out)
+static rlcore_status create(const rlcore_context *context, const rlc_network_spec *spec, float *values,
+                            rlcore_network **out)
 {
     RLC_CLEAR_OUT(out);
     rlcore_network *network;

@@ -7,8 +7,8 @@
 /* Allocates a network of zeros; safe while measuring. Destroy it with rlcore_network_destroy(). */
 rlcore_status rlc_network_create(const rlcore_context *context, const rlc_network_spec *spec, rlcore_network **out);
 
-/* A network that reads the same weights, and has gradients of its own for another thread to write. `last` is a trainable
- * network or its latest shard. Destroy them together. */
+/* A network that reads the same weights, and has gradients of its own for another thread to write. `last` is a
+ * trainable network or its latest shard. Destroy them together. */
 rlcore_status rlc_network_add_shard(rlcore_network *last, rlcore_network **out);
 
 /* Draws the first weights. Fails only for want of scratch memory. */

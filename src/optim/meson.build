@@ -1,6 +1,6 @@
 sources += files(
+  'creation.c',
   'curve.c',
-  'optimizer.c',
   'schedule.c',
   'state.c',
   'step.c',

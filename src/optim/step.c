@@ -1,4 +1,5 @@
-/* An optimizer's step. The first pass adds the shards' gradients up and measures them, and the second moves the weights. */
+/* An optimizer's step. The first pass adds the shards' gradients up and measures them, and the second moves the
+ * weights. */
 #include "optim/groups.h"
 
 #include "base/system/float_mode.h"
@@ -178,7 +179,8 @@ bool rlc_optimizer_apply(rlcore_optimizer *optimizer, double rate, float tau, in
     enum { ARRAYS = 5 };
     const rlc_float_mode host_mode = rlc_float_enter();
     pass p = {optimizer, move_blocks, .first = optimizer->moved,
-              .step = plan_step(optimizer->settings, optimizer->steps + 1, rlc_optimizer_gradient_norm(optimizer), rate)};
+              .step =
+                  plan_step(optimizer->settings, optimizer->steps + 1, rlc_optimizer_gradient_norm(optimizer), rate)};
     p.step.tau = tau;
     run_pass(&p, allowance, (int64_t)ARRAYS * RLC_BLOCK);
     optimizer->moved += p.count;

@@ -47,7 +47,9 @@ rlc_observations rlc_encoder_blank(const rlc_encoder *encoder, rlcore_tape *tape
 {
     rlc_observations batch = {0};
     if (encoder->channels && encoder->spaces.bytes)
-        batch.input.bytes = (rlc_byte_images){rows, (const uint8_t **)rlc_tape_scratch(tape, (int64_t)rows * encoder->channels * (int64_t)sizeof(uint8_t *))};
+        batch.input.bytes =
+            (rlc_byte_images){rows, (const uint8_t **)rlc_tape_scratch(tape, (int64_t)rows * encoder->channels *
+                                                                                 (int64_t)sizeof(uint8_t *))};
     else if (encoder->channels)
         batch.input.image = rlc_tape_blank(tape, rows, encoder->channels * encoder->height * encoder->width);
     if (encoder->features) batch.input.features = rlc_tape_blank(tape, rows, encoder->features);
@@ -84,7 +86,8 @@ static inline void write_values(const rlc_encoder *encoder, const void *row, flo
 }
 
 /* Hosts give channels first; the kernels want them last. */
-static void write_image(const rlc_encoder *encoder, const rlc_network_input *input, int32_t row, const void *const *frames)
+static void write_image(const rlc_encoder *encoder, const rlc_network_input *input, int32_t row,
+                        const void *const *frames)
 {
     const int32_t plane = encoder->height * encoder->width, per_frame = encoder->spaces.observation_count / plane;
     for (int32_t channel = 0; channel < encoder->channels; channel++) {

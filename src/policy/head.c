@@ -4,8 +4,9 @@ rlcore_status rlc_head_check(rlc_head head, const char *algorithm, const rlc_enc
 {
     const rlc_spaces *spaces = &encoder->spaces;
     const char *others = "ppo";
-    if (!spaces->choices) others = "sac, td3 or ppo";
-    if (spaces->choices == 1 && !spaces->continuous) others = "dqn or ppo";
+    const bool remembers = rlc_encoder_memory_size(encoder);
+    if (!spaces->choices && !remembers) others = "sac, td3 or ppo";
+    if (spaces->choices == 1 && !spaces->continuous) others = remembers ? "pqn or ppo" : "dqn, pqn or ppo";
     const bool suits = head == RLC_HEAD_Q ? spaces->choices == 1 && !spaces->continuous : !spaces->choices;
     if (head == RLC_HEAD_DISTRIBUTION || suits) return RLCORE_OK;
     return rlc_fail(RLCORE_ERROR_ARGUMENT,

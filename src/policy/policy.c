@@ -124,8 +124,8 @@ static rlcore_status act(rlcore_policy *policy, int32_t count, const int32_t *sl
     /* Only a policy that needs no slots can have more rows than one evaluation holds. */
     for (int32_t first = 0, rows; first < count; first += rows) {
         rows = rlc_min(selector->capacity, count - first);
-        RLC_TRY(rlc_selector_act(selector, &(rlc_acting){rows, slots, rlc_row_at(spaces, observations, first), exploration,
-                                                         actions + (int64_t)first * spaces->action_size,
+        RLC_TRY(rlc_selector_act(selector, &(rlc_acting){rows, slots, rlc_row_at(spaces, observations, first),
+                                                         exploration, actions + (int64_t)first * spaces->action_size,
                                                          scores ? scores + (int64_t)first * spaces->options : NULL}));
     }
     if (scores && selector->head == RLC_HEAD_Q)

@@ -118,7 +118,8 @@ rlcore_status rlc_selector_init(rlc_selector *selector, const rlcore_context *co
     RLC_NEW_BULK(context, selector->frames, slots * history_bytes(selector));
     RLC_NEW_BULK(context, selector->memory, (int64_t)slots * selector->memory_size);
     RLC_NEW_BULK(context, selector->drift, (int64_t)slots * encoder->spaces.continuous);
-    RLC_NEW_BULK(context, selector->outputs, (int64_t)selector->capacity * selector->width + (int64_t)lanes * 2 * RLC_LANES);
+    RLC_NEW_BULK(context, selector->outputs,
+                 (int64_t)selector->capacity * selector->width + (int64_t)lanes * 2 * RLC_LANES);
     RLC_NEW_BULK(context, selector->next_memory, (int64_t)selector->capacity * selector->memory_size);
     RLC_NEW(context, selector->lanes, lanes);
     selector->lane_count = lanes;
@@ -133,8 +134,9 @@ void rlc_selector_free(rlc_selector *selector)
         rlc_softmax_free(&selector->lanes[i].softmax, selector->context);
         rlcore_tape_destroy(selector->lanes[i].tape);
     }
-    void *blocks[] = {selector->random, selector->frames_held, selector->listed, selector->decisions, selector->frames,
-                      selector->memory, selector->drift, selector->outputs, selector->next_memory, selector->lanes};
+    void *blocks[] = {selector->random,      selector->frames_held, selector->listed, selector->decisions,
+                      selector->frames,      selector->memory,      selector->drift,  selector->outputs,
+                      selector->next_memory, selector->lanes};
     for (int32_t i = 0; i < RLC_COUNT_OF(blocks); i++) rlc_free(selector->context, blocks[i]);
 }
 
@@ -204,7 +206,8 @@ static void evaluate(void *argument, int32_t number)
             rlc_inference_run(&lane->inference, rows, outputs_at(selector, number, first));
         }
     }
-    const int64_t bad = rlc_find_non_finite(outputs_at(selector, number, start), (int64_t)(end - start) * selector->width);
+    const int64_t bad =
+        rlc_find_non_finite(outputs_at(selector, number, start), (int64_t)(end - start) * selector->width);
     lane->bad_row = bad < 0 ? -1 : start + (int32_t)(bad / selector->width);
 }
 
@@ -278,7 +281,8 @@ static void choose_chunk(const shared_call *shared, int32_t lane, int32_t first,
         scale_action(&spaces, decision, call.actions + (int64_t)row * spaces.action_size);
         for (int64_t i = 0, at = (int64_t)row * spaces.options; call.scores && i < spaces.options; i++)
             call.scores[at + i] = has_softmax ? softmax->probabilities[(int64_t)(row - first) * spaces.options + i]
-                                  : mask && mask[i] == 0 ? -FLT_MAX : outputs[i];
+                                  : mask && mask[i] == 0 ? -FLT_MAX
+                                                         : outputs[i];
     }
 }
 
@@ -293,7 +297,8 @@ static void choose(void *argument, int32_t lane)
 rlcore_status rlc_selector_act(rlc_selector *selector, const rlc_acting *call)
 {
     shared_call shared = {selector, call, 1};
-    if (selector->lane_count > 1) shared.lanes = rlc_min(rlc_max(call->count / selector->least_share, 1), selector->lane_count);
+    if (selector->lane_count > 1)
+        shared.lanes = rlc_min(rlc_max(call->count / selector->least_share, 1), selector->lane_count);
     rlc_workers *workers = rlc_context_workers(selector->context);
     if (call->scores || !rlc_head_is_blind(selector->head, &call->exploration)) {
         rlc_workers_run(workers, shared.lanes, evaluate, &shared);

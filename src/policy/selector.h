@@ -81,7 +81,8 @@ typedef struct rlc_acting {
 rlcore_status rlc_selector_act(rlc_selector *selector, const rlc_acting *call);
 
 /* The same for one row of plain floats and its best action, as most shipped policies are asked. Returns
- * false, with nothing changed, for any other row or network and for any fault; rlc_selector_act() then deals with it. */
+ * false, with nothing changed, for any other row or network and for any fault; rlc_selector_act() then deals with it.
+ */
 bool rlc_selector_take_best(rlc_selector *selector, const void *observation, float *action);
 
 void rlc_selector_reset(rlc_selector *selector, int32_t slot);

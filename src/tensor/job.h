@@ -8,6 +8,7 @@
 
 #include "base/workers.h"
 #include "tensor/op.h"
+#include "tensor/tape.h"
 
 /* Multiply-adds that are worth handing to another thread. */
 #define RLC_LEAST_SHARE ((int64_t)1 << 19)

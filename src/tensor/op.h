@@ -14,7 +14,7 @@
 #include "base/system/float_mode.h"
 #include "tensor/arena.h"
 #include "tensor/kernels/kernels.h"
-#include "tensor/tape.h"
+#include "tensor/slices.h"
 
 #define RLC_MAX_OP_INPUTS 6
 
@@ -45,7 +45,7 @@ struct rlcore_tape {
     const rlc_kernels *for_one_row, *chosen;
     rlc_arena arena;
     const rlc_node *last;
-    rlc_slices *slices;   /* NULL unless it can pause; see job.h */
+    rlc_slices *slices; /* NULL unless it can pause; see job.h */
     rlc_blas_use blas;
     bool for_acting;
     bool spent; /* whether the backward pass has run on this recording */

@@ -49,7 +49,7 @@ static void multiply_with_blas(const rlcore_tape *tape, const rlc_product *p)
 #endif
 
 typedef struct shared_product {
-    const rlc_product_kernels *kernels;
+    const rlc_sparse_kernels *kernels;
     const rlc_product *whole;
     bool by_columns;
     int32_t unit, units; /* rows or columns in each; the last takes the remainder too */
@@ -79,12 +79,12 @@ static void multiply(const rlcore_tape *tape, const rlc_product *p, bool can_pau
     }
 #endif
     if (!can_pause && (!rlc_tape_workers(tape) || work < 2 * RLC_LEAST_SHARE)) {
-        tape->kernels->product->gemm(p);
+        tape->kernels->sparse->gemm(p);
         return;
     }
     /* The kernels are fastest on strips of four vectors. */
     const int32_t side = rlc_max(p->rows, p->columns), unit = side >= 8 * RLC_LANES ? 4 * RLC_LANES : RLC_LANES;
-    const shared_product shared = {tape->kernels->product, p, p->columns > p->rows, unit, rlc_max(side / unit, 1)};
+    const shared_product shared = {tape->kernels->sparse, p, p->columns > p->rows, unit, rlc_max(side / unit, 1)};
     const rlc_job job = {multiply_part, &shared, shared.units, RLC_MAX_THREADS, work / shared.units};
     (can_pause ? rlc_job_run : rlc_job_run_whole)(tape, &job);
 }

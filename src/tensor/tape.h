@@ -3,25 +3,11 @@
 #define RLC_TENSOR_TAPE_H
 
 #include "tensor/kernels/sets.h"
+#include "tensor/slices.h"
 
 /* A tape for acting uses neither threads nor OpenBLAS, so that a row's result does not depend on the rest of its batch.
  */
 rlcore_status rlc_tape_create(const rlcore_context *context, bool for_acting, rlcore_tape **out);
-
-typedef struct rlc_node rlc_node;
-
-/* The status of a tape whose time is up. It never leaves the library. */
-#define RLC_PAUSED (-1)
-
-/* How far a recording that runs in slices has got. Zero all but `expected` for a new one. */
-typedef struct rlc_slices {
-    int64_t done;          /* units of jobs */
-    int64_t passed;        /* those that this pass has come by */
-    const rlc_node *next;  /* where the backward pass goes on; NULL before it has paused */
-    int64_t expected;      /* nanoseconds for a slice */
-    int64_t deadline;      /* on the clock */
-    bool advanced, paused; /* in this pass */
-} rlc_slices;
 
 /* Until the next reset, the tape pauses at `deadline`, after at least one slice. Its status, or that of its backward
  * pass, is then RLC_PAUSED. To go on, call this again and then rlc_tape_resume_backward() if `next` is set; if it is

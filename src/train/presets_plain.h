@@ -9,10 +9,10 @@
     "learning_rate_half_life=0 learning_rate_end=1 learning_rate_schedule=linear max_gradient_norm=0 "        \
     "layer_norm=false max_policy_lag=0 "
 
-#define RLC_PLAIN_AGENT                                                                                       \
-    RLC_UNAIDED "frame_stack=1 torso=none hidden=64,64 leaky_slope=0.01 lstm_size=0 slots=1 gamma=0.99 "      \
+#define RLC_PLAIN_AGENT                                                                                                \
+    RLC_UNAIDED "frame_stack=1 torso=none hidden=64,64 leaky_slope=0.01 lstm_size=0 slots=1 gamma=0.99 "               \
                 "total_steps=100000 chunk_size=0 shards=0 actors=0 actor_queue=256 optimizer=adam learning_rate=1e-3 " \
-                "beta1=0.9 beta2=0.999 optimizer_eps=1e-8 weight_decay=0 momentum=0 rmsprop_decay=0.99 "      \
+                "beta1=0.9 beta2=0.999 optimizer_eps=1e-8 weight_decay=0 momentum=0 rmsprop_decay=0.99 "               \
                 "eps_inside_root=false "
 
 #define RLC_PLAIN_CRITIC "critic_hidden= critic_activation=same critic_layer_norm=false "
@@ -54,6 +54,12 @@
 
 #define RLC_PLAIN_IMPALA \
     RLC_PLAIN_ACTOR_CRITIC "lambda=1 unrolls_per_update=4 clip_rho=1 clip_pg_rho=1 unclipped_vtrace=false "
+
+#define RLC_PLAIN_PQN                                                                                                \
+    RLC_PLAIN_AGENT                                                                                                  \
+        "activation=relu initialiser=pytorch layer_norm=true dueling=false extra_buffer_steps=0 rollout_steps=1024 " \
+        "epochs=2 batch_size=128 lambda=0.65 unroll_length=20 action_gap=0 epsilon_start=1 epsilon_end=0.05 "        \
+        "epsilon_duration=0 "
 
 #define RLC_PLAIN_PPO                                                                                             \
     RLC_PLAIN_ACTOR_CRITIC "lambda=0.95 rollout_steps=1024 epochs=10 batch_size=128 clip_range=0.2 value_clip=0 " \

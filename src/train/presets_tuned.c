@@ -40,6 +40,13 @@ const rlc_preset rlc_tuned_presets[] = {
          "rollout_steps=192 batch_size=64 epochs=3 gamma=0.987 lambda=0.92 clip_range=0.3",
      UNTIL(475) "eval_every=2000"},
 
+    {"pqn-cartpole", "PQN balances CartPole", "pqn", "CartPole-v1",
+     RLC_PLAIN_PQN "total_steps=500000 slots=16 normalise_observations=true normalise_rewards=true centre_returns=true "
+                   "dueling=true gamma=0.98 learning_rate=0.003 max_gradient_norm=10 rollout_steps=512 epochs=3 "
+                   "lambda=0.8 action_gap=0.8 "
+                   "epsilon_end=0.15 epsilon_duration=5000",
+     UNTIL(475) "eval_every=2000"},
+
     {"ddpg-pendulum", "DDPG swings up Pendulum", "ddpg", "Pendulum-v1",
      RLC_PLAIN_DDPG
      "total_steps=60000 hidden=32,32 slots=8 n_step=2 learning_rate=0.007 update_interval=2 tau=0.05 gamma=0.96 "

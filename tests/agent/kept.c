@@ -26,6 +26,7 @@ const kept_agent kept_agents[] = {
     {"ppo", "ppo", DISCRETE CONTINUOUS, 1},
     {"ppo-lstm", "ppo", DISCRETE CONTINUOUS NORMALISED "lstm_size=2", 1},
     {"impala", "impala", "discrete_actions=2,3 shared_network=true optimizer=rmsprop actors=1", 1},
+    {"pqn", "pqn", DISCRETE "action_mask=true", 2},
 };
 const int32_t kept_agent_count = RLC_COUNT_OF(kept_agents);
 
@@ -39,6 +40,7 @@ const int32_t kept_agent_count = RLC_COUNT_OF(kept_agents);
 #define REINFORCE "reinforce", TINY DISCRETE "normalise_advantages=true "
 #define VPG "vpg", TINY DISCRETE "normalise_advantages=true "
 #define PPO "ppo", TINY DISCRETE "rollout_steps=18 batch_size=9 "
+#define PQN "pqn", TINY DISCRETE "rollout_steps=18 batch_size=9 shards=2 "
 #define IMPALA "impala", TINY DISCRETE "unroll_length=2 unrolls_per_update=10 "
 
 const kept_pause kept_pauses[] = {
@@ -71,6 +73,8 @@ const kept_pause kept_pauses[] = {
     {{"ppo-normalised-in-list", PPO NORMALISED, 1}, 0},
     {{"impala-in-list", IMPALA, 1}, 0},
     {{"impala-in-learn", IMPALA, 1}, 1},
+    {{"pqn-in-values", PQN, 2}, 1},
+    {{"pqn-in-learn", PQN, 2}, 4},
 };
 const int32_t kept_pause_count = RLC_COUNT_OF(kept_pauses);
 

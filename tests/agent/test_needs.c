@@ -102,11 +102,10 @@ static void a_live_agent_refuses_only_what_can_never_act(void **unused)
 
 EVERY_ALGORITHM(a_policy_takes_only_its_own_kind_of_exploration, "")
 {
-    const char *algorithm = rlcore_config_kind(config);
     rlcore_agent *agent = create_agent(NULL, config);
     rlcore_policy *policy = create_policy(agent);
     const char *const keys[] = {"sample_epsilon", "sample_noise"}, *const defaults[] = {"0.05", "0.1"};
-    const bool takes[] = {!strcmp(algorithm, "dqn"), has_setting(config, "noise")};
+    const bool takes[] = {has_setting(config, "epsilon_end"), has_setting(config, "noise")};
     for (int32_t i = 0; i < 2; i++) {
         if (takes[i])
             assert_ok(rlcore_policy_set(policy, keys[i], "0.5"));

@@ -172,8 +172,9 @@ static const update_case *current;
 
 static void check_whole_and_in_chunks(rlcore_context *context)
 {
-    check_update_case(context, current, 0);
-    check_update_case(context, current, 7);
+    check_update_case(context, current, "chunk_size=256");
+    check_update_case(context, current, "chunk_size=7");
+    check_update_case(context, current, "chunk_size=7 shards=3");
 }
 
 static void test_case(void **state)

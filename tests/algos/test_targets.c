@@ -7,7 +7,7 @@
     RAW_UNITS                                                                                                 \
     "learning_rate=0 critic_learning_rate=0 warmup_steps=0 update_interval=1 batch_size=32 epochs=1 "         \
     "lambda=1 n_step=3 unrolls_per_update=1 learn_entropy_weight=false entropy_weight=1e-12 epsilon_start=0 " \
-    "epsilon_end=0"
+    "epsilon_end=0 dueling=false"
 
 typedef struct step {
     float reward;
@@ -59,7 +59,7 @@ static rlcore_agent *create_transparent(rlcore_config *config)
         return NULL;
     }
     set_weights(agent, "", 0, NULL);
-    if (has_setting(config, "double_q"))
+    if (has_setting(config, "dueling"))
         set_weights(agent, "q.weight", 3, (float[]){1, 1, 1});
     else
         set_weights(agent, "value.weight", 1, (float[]){1});
@@ -177,6 +177,34 @@ static void a_stale_step_counts_by_its_ratio_until_the_policy_has_moved_its_way(
     }
 }
 
+static void pqn_blends_rewards_with_the_best_allowed_values_and_widens_gaps(void **unused)
+{
+    (void)unused;
+    rlcore_agent *agent = make_agent(NULL, "pqn",
+                                     RAW_UNITS "observation_shape=1 discrete_actions=3 action_mask=true hidden= "
+                                               "dueling=false gamma=0.5 lambda=0.25 action_gap=0.5 rollout_steps=2");
+    set_weights(agent, "", 0, NULL);
+    set_weights(agent, "q.weight", 3, (float[]){1, 2, 100});
+    /* The third option is never allowed, so Q(s, .) is s and 2 s, and V(s) is 2 s. */
+    const float rows[][4] = {{1, 1, 1, 0}, {4, 1, 1, 0}, {8, 1, 1, 0}}, rewards[] = {3, 6};
+    const double last_return = 6 + 0.5 * 16, returns[] = {3 + 0.5 * (0.75 * 8 + 0.25 * last_return), last_return};
+    double loss = 0, shortfalls = 0;
+    for (int32_t t = 0; t < 2; t++) {
+        float action;
+        do { /* the first step takes the worse option, so that there is a gap to widen */
+            if (t == 0) assert_ok(rlcore_agent_reset(agent, 1, NULL));
+            assert_ok(rlcore_agent_act(agent, 1, NULL, rows[t], &action));
+        } while (t == 0 && action != 0);
+        assert_ok(rlcore_agent_observe(agent, 1, NULL, &rewards[t], rows[t + 1], &(uint8_t){t ? TIMES_OUT : GOES_ON}));
+        const double q = (action + 1) * rows[t][0], shortfall = 2 * rows[t][0] - q;
+        loss += pow(q - (returns[t] - 0.5 * shortfall), 2) / 4;
+        shortfalls += shortfall;
+    }
+    assert_true(shortfalls > 0);
+    assert_near(after_an_update(agent, "loss"), loss, 1e-4);
+    rlcore_agent_destroy(agent);
+}
+
 static rlcore_agent *create_dqn(const char *settings)
 {
     rlcore_config *config = make_config(NULL, "dqn", "observation_shape=1 discrete_actions=3 hidden= gamma=1");
@@ -272,6 +300,7 @@ int main(void)
         case_test(values_are_in_the_hosts_units_through_both_normalisers),
         cmocka_unit_test(the_policy_gradient_weighs_each_step_by_its_return),
         cmocka_unit_test(a_stale_step_counts_by_its_ratio_until_the_policy_has_moved_its_way),
+        cmocka_unit_test(pqn_blends_rewards_with_the_best_allowed_values_and_widens_gaps),
         cmocka_unit_test(double_q_chooses_online_and_values_by_the_target),
         cmocka_unit_test(the_targets_maximum_is_over_the_next_steps_allowed_options),
         cmocka_unit_test(dueling_adds_centred_advantages_to_a_value),

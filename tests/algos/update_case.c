@@ -70,6 +70,9 @@ static void match_gradients(const rlcore_agent *agent, const update_case *test, 
     const rlc_learner *learner = agent->learner;
     const rlc_phase *phase = learner->algorithm->phases[learner->driver.phase];
     if (!phase->loss || learner->driver.row < phase->rows(learner)) return;
+    for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++)
+        if (phase->optimizers >> i & 1 && learner->optimizers[i])
+            rlc_optimizer_gather(learner->optimizers[i], &(int64_t){INT64_MAX});
     for (int32_t i = 0; i < learner->model_count; i++) {
         const rlc_parameters *parameters = rlc_network_parameters(learner->models[i].online);
         if (checked[i] || !parameters->tensors[0].has_gradient) continue;
@@ -93,7 +96,7 @@ static void match_logs(const rlcore_agent *agent, const update_case *test, int32
     }
 }
 
-static rlcore_agent *agent_for(rlcore_context *context, const update_case *test, int32_t chunk_size)
+static rlcore_agent *agent_for(rlcore_context *context, const update_case *test, const char *cuts)
 {
     char pairs[1024] = "";
     rlc_text text = {.buffer = pairs, .capacity = sizeof pairs};
@@ -103,8 +106,7 @@ static rlcore_agent *agent_for(rlcore_context *context, const update_case *test,
         const double divisor = strcmp(each.ours, "target_entropy") == 0 ? 3 : 1;
         rlc_text_append(&text, " %s=%s", each.ours, rlc_number_text(reference_scalar(each.theirs) / divisor).text);
     }
-    rlcore_config *config =
-        make_config(context, test->algorithm, "observation_shape=5 hidden=13,7 chunk_size=%d", chunk_size);
+    rlcore_config *config = make_config(context, test->algorithm, "observation_shape=5 hidden=13,7 %s", cuts);
     set_known(config, AS_PUBLISHED);
     assert_ok(rlcore_config_set_many(config, test->fixed));
     assert_ok(rlcore_config_set_many(config, pairs));
@@ -113,10 +115,10 @@ static rlcore_agent *agent_for(rlcore_context *context, const update_case *test,
     return agent;
 }
 
-void check_update_case(rlcore_context *context, const update_case *test, int32_t chunk_size)
+void check_update_case(rlcore_context *context, const update_case *test, const char *cuts)
 {
     reference_select("updates", test->name);
-    rlcore_agent *agent = agent_for(context, test, chunk_size);
+    rlcore_agent *agent = agent_for(context, test, cuts);
     match_weights(agent, test, "init");
     bool checked[RLC_MAX_MODELS] = {false};
     for (int32_t step = 0; step < 3; step++) {

@@ -16,6 +16,7 @@ typedef struct update_case {
     void (*feed)(rlcore_agent *agent, int32_t step);
 } update_case;
 
-void check_update_case(rlcore_context *context, const update_case *test, int32_t chunk_size);
+/* `cuts` are settings for its chunks and shards. */
+void check_update_case(rlcore_context *context, const update_case *test, const char *cuts);
 
 #endif

@@ -24,7 +24,7 @@ static rlcore_context *context_with(const char *threads, const rlcore_job_system
 /* Large enough that networks, products and optimizer steps are all shared out. */
 static rlcore_agent *wide_agent(rlcore_context *context, const char *algorithm)
 {
-    const bool discrete = strcmp(algorithm, "dqn") == 0;
+    const bool discrete = strcmp(algorithm, "dqn") == 0 || strcmp(algorithm, "pqn") == 0;
     rlcore_config *config = make_config(context, algorithm, "observation_shape=11 hidden=200,150 slots=8 %s",
                                         discrete ? "discrete_actions=3" : "action_low=-1,0 action_high=1,3");
     static const char *const optional[] = {
@@ -133,46 +133,52 @@ static void test_a_job_system_gives_the_same_bits(void **state)
     rlcore_context_destroy(context);
 }
 
-static uint64_t train_dqn(rlcore_context *context, const char *hidden)
-{
-    rlcore_config *config = make_config(context, "dqn",
-                                        "observation_shape=11 discrete_actions=3 slots=8 warmup_steps=128 "
-                                        "update_interval=40 batch_size=128 chunk_size=128 hidden=%s",
-                                        hidden);
-    rlcore_agent *agent;
-    assert_ok(rlcore_agent_create(context, config, &agent));
-    fesetround(FE_UPWARD);
-    const uint64_t hash = play(agent);
-    fesetround(FE_TONEAREST);
-    rlcore_agent_destroy(agent);
-    rlcore_config_destroy(config);
-    return hash;
-}
-
-/* An update starts with two networks' forward passes. Small ones get a thread each, and large ones share them all. */
-static void test_many_threads_share_each_large_product(void **state)
-{
-    (void)state;
-    static const struct {
-        const char *hidden;
-        int helpers;
-    } cases[] = {{"100,100", 1}, {"400,400", 4}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        job_counts counts = {0};
-        rlcore_context *context =
-            context_with("5", &(rlcore_job_system){sizeof(rlcore_job_system), &counts, enqueue, wait_for});
-        assert_int_equal(train_dqn(context, cases[i].hidden), train_dqn(NULL, cases[i].hidden));
-        assert_int_equal(counts.started_before_any_ended, cases[i].helpers);
-        rlcore_context_destroy(context);
-    }
-}
-
 /* Returns only once a second thread has come too. */
 static void meet(void *arrived, int32_t index)
 {
     (void)index;
     atomic_fetch_add((atomic_int *)arrived, 1);
     while (atomic_load((atomic_int *)arrived) < 2) nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
+}
+
+static void meet_inside(void *workers, int32_t index)
+{
+    (void)index;
+    atomic_int arrived = 0;
+    rlc_workers_run(workers, rlc_workers_parts(workers, 100, 1), meet, &arrived);
+}
+
+/* It would never end if an inner job had to run on one thread. */
+static void test_threads_that_a_job_leaves_over_help_its_tasks(void **state)
+{
+    (void)state;
+    rlcore_context *context = context_with("4", NULL);
+    rlc_workers_run(context->workers, 2, meet_inside, context->workers);
+    assert_int_equal(rlc_workers_parts(context->workers, 100, 1), 4);
+    rlcore_context_destroy(context);
+}
+
+enum { LANES = 3, ITEMS = 500 };
+
+typedef struct dealt {
+    int32_t per_lane[LANES], per_item[ITEMS]; /* not atomic, so that a race loses counts or is reported */
+} dealt;
+
+static void count_item(void *argument, int32_t lane, int32_t index)
+{
+    ((dealt *)argument)->per_lane[lane]++;
+    ((dealt *)argument)->per_item[index]++;
+}
+
+static void test_a_lane_runs_one_item_at_a_time(void **state)
+{
+    (void)state;
+    rlcore_context *context = context_with("8", NULL);
+    dealt counts = {0};
+    rlc_workers_deal(context->workers, LANES, ITEMS, count_item, &counts);
+    for (int32_t i = 0; i < ITEMS; i++) assert_int_equal(counts.per_item[i], 1);
+    assert_int_equal(counts.per_lane[0] + counts.per_lane[1] + counts.per_lane[2], ITEMS);
+    rlcore_context_destroy(context);
 }
 
 static void test_workers_help_and_then_sleep(void **state)
@@ -261,7 +267,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_any_thread_count_gives_the_same_bits),
         cmocka_unit_test(test_a_job_system_gives_the_same_bits),
-        cmocka_unit_test(test_many_threads_share_each_large_product),
+        cmocka_unit_test(test_threads_that_a_job_leaves_over_help_its_tasks),
+        cmocka_unit_test(test_a_lane_runs_one_item_at_a_time),
         cmocka_unit_test(test_workers_help_and_then_sleep),
         cmocka_unit_test(test_workers_leave_signals_to_the_host),
         cmocka_unit_test(test_a_forked_child_works_alone),

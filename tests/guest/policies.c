@@ -13,7 +13,7 @@ enum { POLICIES = 64, SLOTS = 4, MOST_ROW_FLOATS = 512, MOST_ACTIONS = 4 };
 static void choose_actions(rlcore_config *config, const char *algorithm, uint64_t *state)
 {
     const char *settings = "action_low=-1,2 action_high=1,6";
-    if (!strcmp(algorithm, "dqn"))
+    if (!strcmp(algorithm, "dqn") || !strcmp(algorithm, "pqn"))
         settings = ONE_OF(state, "discrete_actions=3 dueling=true", "discrete_actions=21 action_mask=true");
     else if (!strstr("ddpg td3 sac", algorithm))
         settings = ONE_OF(state, settings, "discrete_actions=3,18 action_mask=true",
@@ -23,7 +23,7 @@ static void choose_actions(rlcore_config *config, const char *algorithm, uint64_
 
 static void choose_network(rlcore_config *config, const char *algorithm, uint64_t *state)
 {
-    const bool can_remember = !strcmp(algorithm, "ppo") || !strcmp(algorithm, "impala");
+    const bool can_remember = !strcmp(algorithm, "ppo") || !strcmp(algorithm, "impala") || !strcmp(algorithm, "pqn");
     const char *inputs = ONE_OF(state, "observation_shape=5", "observation_shape=37 frame_stack=3",
                                 "observation_shape=300 normalise_observations=false",
                                 "observation_shape=2,9,9 observation_type=byte torso=17x3p,5x3s2 extra_features=3",

@@ -62,7 +62,7 @@ void for_every_feature(case_body *body)
         "",
         (RAW_UNITS "reward_scale=2 reward_clip=1.5 learning_rate_half_life=5"),
         ("normalise_observations=true normalise_rewards=true centre_returns=false frame_stack=3 extra_features=1 "
-         "chunk_size=3 "
+         "chunk_size=3 shards=3 "
          "layer_norm=true learning_rate_end=0.1 optimizer=rmsprop"),
         ("observation_shape=2,5,5 observation_type=byte extra_features=2 frame_stack=2 torso=4x3s2 "
          "normalise_observations=true"),

@@ -9,8 +9,8 @@
 static const char *const features[] = {
     DISCRETE NORMALISED "action_mask=true frame_stack=3 learning_rate_end=0.1",
     CONTINUOUS NORMALISED "frame_stack=2 layer_norm=true optimizer=rmsprop",
-    DISCRETE,
-    CONTINUOUS,
+    DISCRETE "shards=2",
+    CONTINUOUS "shards=3 chunk_size=2",
     "discrete_actions=2,3 " CONTINUOUS "action_mask=true",
     DISCRETE "prioritised_replay=true n_step=3 dueling=true frame_stack=2",
     CONTINUOUS "n_step=3 noise_type=ornstein_uhlenbeck",

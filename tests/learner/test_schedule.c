@@ -145,8 +145,8 @@ SOME_ALGORITHMS(or_by_episodes, "warmup_steps=0 warmup_episodes=2 update_unit=ep
 
 SOME_ALGORITHMS(a_round_is_its_epochs_times_its_batches, "rollout_steps=24 batch_size=10 epochs=3")
 {
-    for (int32_t stops_early = 0; stops_early < 2; stops_early++) {
-        assert_ok(rlcore_config_set_many(config, stops_early ? "max_kl=1e-4 learning_rate=1" : "max_kl=0"));
+    for (int32_t stops_early = 0; stops_early <= has_setting(config, "max_kl"); stops_early++) {
+        if (stops_early) assert_ok(rlcore_config_set_many(config, "max_kl=1e-4 learning_rate=1"));
         game host = start_game(create_agent(NULL, config), 1);
         for (; metric(host.agent, "buffered_steps") < 24; play(&host, 1)) assert_int_equal(learn_all(host.agent), 0);
         /* The first update starts from the policy that played, so only the second can find that it has moved. */

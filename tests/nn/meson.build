@@ -7,6 +7,7 @@ unit_tests += {
   'lstm': files('test_lstm.c') + nn_fixtures,
   'network': files('test_network.c') + nn_fixtures,
   'normaliser': files('test_normaliser.c'),
+  'shortcuts': files('test_shortcuts.c') + nn_fixtures,
   'torsos': files('test_torsos.c') + nn_fixtures,
 }
 reference_tests += {'layers_reference': files('test_layers_reference.c') + nn_fixtures}

@@ -211,7 +211,9 @@ static learner make_learner(void)
 static void step_learner(const learner *l, uint64_t batch, float tau)
 {
     backward_on_batch(l->online, batch);
-    rlc_optimizer_apply(l->optimizer, rlc_optimizer_gradient_norm(l->optimizer), 0.01, tau);
+    assert_true(rlc_optimizer_gather(l->optimizer, &(int64_t){INT64_MAX}));
+    assert_true(rlc_optimizer_apply(l->optimizer, 0.01, tau, &(int64_t){INT64_MAX}));
+    rlc_optimizer_clear(l->optimizer);
 }
 
 static void destroy_learner(const learner *l)

@@ -98,11 +98,11 @@ static void check_product(const rlc_kernels *kernels, rlcore_tensor *c, const vo
     rlc_product p = *asked;
     if (p.start == p.c) p.start = c->data;
     p.c = c->data;
-    kernels->product->gemm(&p);
+    kernels->sparse->gemm(&p);
     for (int32_t i = 0; i < p.rows; i++)
         for (int32_t j = 0; j < p.columns; j++) assert_near(rlc_tensor_row(c, i)[j], exact_element(asked, i, j), 1e-4);
 
-    /* A row gives the same bits alone as in its batch. */
+    /* A row gives the same bits alone and with no zero skipped as in its batch. */
     const int32_t row = p.rows / 2;
     rlcore_tensor alone = copy_of(c);
     p = *asked;
@@ -116,6 +116,18 @@ static void check_product(const rlc_kernels *kernels, rlcore_tensor *c, const vo
     rlc_free(NULL, alone.data);
 }
 
+/* Leaves zeros as a ReLU or a clipped loss does: scattered, in whole columns and in whole rows. */
+static void thin_out(rlc_random *random, const rlcore_tensor *x)
+{
+    static const float densities[] = {1, 1, 0.6F, 0.1F};
+    const float density = densities[rlc_random_below(random, RLC_COUNT_OF(densities))];
+    const int32_t dead_columns = rlc_random_below(random, 3), dead_rows = rlc_random_below(random, 2);
+    for (int32_t i = 0; i < x->rows; i++)
+        for (int32_t j = 0; j < x->columns; j++)
+            if (rlc_random_float(random) >= density || j % 4 < dead_columns || i % 5 < dead_rows)
+                rlc_tensor_row(x, i)[j] = 0;
+}
+
 static void try_product(rlc_random *random, int32_t rows, int32_t columns, int32_t depth, int32_t layout)
 {
     const bool a_transposed = layout == 1, b_transposed = layout == 2;
@@ -123,6 +135,8 @@ static void try_product(rlc_random *random, int32_t rows, int32_t columns, int32
     const rlcore_tensor b = random_matrix(random, b_transposed ? columns : depth, b_transposed ? depth : columns);
     const rlcore_tensor bias = random_matrix(random, 1, columns), c = random_matrix(random, rows, columns);
     const rlcore_tensor gate = random_matrix(random, rows, columns);
+    thin_out(random, &a);
+    thin_out(random, &b);
     const float *const starts[] = {NULL, bias.data, c.data};
     const int32_t start = rlc_random_below(random, 3), finish = rlc_random_below(random, 3);
     const rlc_product product = {
@@ -168,6 +182,22 @@ static void products_are_right_past_every_block_size(void **state)
         if (trial < 3) try_product(&random, 31, 530, 135, trial);
         if (trial < 3) try_product(&random, 390, 70, 131, trial);
         try_product(&random, 385 + trial, 1 + 7 * trial, 20, trial % 3);
+    }
+}
+
+static void products_are_right_on_whole_strips(void **state)
+{
+    (void)state;
+    static const int32_t sides[] = {1, 2, 3, 4, 50, 64, 64, 128, 150};
+    rlc_random random = rlc_random_seeded(7, 0);
+    for (int32_t trial = 0; trial < 150; trial++) {
+        const int32_t rows = sides[rlc_random_below(&random, RLC_COUNT_OF(sides))];
+        const int32_t depth = sides[rlc_random_below(&random, RLC_COUNT_OF(sides))];
+        try_product(&random, rows, sides[4 + trial % 5], depth, trial % 3);
+    }
+    for (int32_t trial = 0; trial < 6; trial++) {
+        try_product(&random, 20, 256, 300, trial % 3);
+        try_product(&random, 300, 256, 20, trial % 3);
     }
 }
 
@@ -382,6 +412,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(products_are_right_on_odd_shapes),
         cmocka_unit_test(products_are_right_past_every_block_size),
+        cmocka_unit_test(products_are_right_on_whole_strips),
         cmocka_unit_test(row_kernels_are_right_on_odd_shapes),
         cmocka_unit_test(functions_are_within_a_few_last_places),
         cmocka_unit_test(functions_have_the_same_bits_in_every_fused_set),

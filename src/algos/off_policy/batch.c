@@ -101,7 +101,8 @@ static int32_t align_draw(const rlc_learner *learner, int32_t first, int32_t cou
     return rlc_min(count, rlc_min(rlc_prepared_rows(learner), fitting));
 }
 
-const rlc_phase rlc_draw_phase = {.name = "draw", .rows = rlc_batch_rows, .align = align_draw, .prepare = draw, .finish = weigh};
+const rlc_phase rlc_draw_phase = {
+    .name = "draw", .rows = rlc_batch_rows, .align = align_draw, .prepare = draw, .finish = weigh};
 
 static rlc_observations load_stacks(const rlc_learner *learner, rlcore_tape *tape, int32_t first, int32_t count,
                                     bool next)

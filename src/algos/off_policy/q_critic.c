@@ -60,7 +60,8 @@ rlcore_tensor *rlc_lesser_q(const rlc_learner *learner, rlcore_tape *tape, const
 static rlcore_tensor *squared_error(rlcore_tape *tape, rlcore_network *critic, const rlc_network_input *input,
                                     rlcore_tensor *y)
 {
-    return rlcore_op_square(tape, rlcore_op_subtract(tape, rlc_network_forward(critic, tape, input, false).heads[0], y));
+    return rlcore_op_square(tape,
+                            rlcore_op_subtract(tape, rlc_network_forward(critic, tape, input, false).heads[0], y));
 }
 
 rlcore_tensor *rlc_critic_error(const rlc_learner *learner, rlc_workspace *work, const rlc_observations *observations,

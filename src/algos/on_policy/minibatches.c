@@ -3,7 +3,7 @@
 /* Bounds the work of one piece. A trace has long faded by then. */
 enum { LONGEST_SEGMENT = 4096 };
 
-void rlc_suit_minibatches(rlc_agent_settings *agent, int32_t least_steps, int32_t least_batch)
+void rlc_suit_minibatches(rlc_agent_settings *agent, int32_t least_steps)
 {
     rlc_minibatch_settings *settings = (rlc_minibatch_settings *)agent;
     /* Shorter stretches of each slot would leave the targets to the predicted values alone. */
@@ -11,7 +11,7 @@ void rlc_suit_minibatches(rlc_agent_settings *agent, int32_t least_steps, int32_
         settings->rollout_steps = rlc_min(
             rlc_max(rlc_max(32 * rlc_playing_slots(agent), least_steps), settings->batch_size), RLC_MOST_ROLLOUT_STEPS);
     if (!settings->batch_size)
-        settings->batch_size = rlc_min(rlc_max(settings->rollout_steps / 16, least_batch), RLC_MAX_BATCH);
+        settings->batch_size = rlc_min(rlc_max(settings->rollout_steps / 16, 128), RLC_MAX_BATCH);
     if (agent->max_policy_lag >= 0) return;
     const int64_t three_rounds =
         3 * (int64_t)settings->epochs * ((settings->rollout_steps - 1) / settings->batch_size + 1);

@@ -11,8 +11,8 @@ typedef struct rlc_minibatch_settings {
     int32_t rollout_steps, epochs, batch_size;
 } rlc_minibatch_settings;
 
-/* Fills in all but the epochs, for rounds of at least `least_steps` and batches of at least `least_batch`. */
-void rlc_suit_minibatches(rlc_agent_settings *agent, int32_t least_steps, int32_t least_batch);
+/* Fills in all but the epochs, for rounds of at least `least_steps`. */
+void rlc_suit_minibatches(rlc_agent_settings *agent, int32_t least_steps);
 
 extern const rlc_on_policy_family rlc_minibatch_family;
 

@@ -134,10 +134,11 @@ rlc_action_evaluation rlc_evaluate_actions(const rlc_learner *learner, rlc_works
     const rlc_spaces *spaces = &learner->encoder.spaces;
     const rlc_observations observations = rlc_load_observations(learner, work, chunk);
     rlcore_tensor *actions = rlc_load_decisions(learner, tape, chunk, 0, spaces->action_size);
-    rlc_action_evaluation taken = {
-        .old_log_probability = rlc_load_decisions(learner, tape, chunk, rlc_decision_log_probability_at(&learner->encoder), 1)};
+    rlc_action_evaluation taken = {.old_log_probability = rlc_load_decisions(
+                                       learner, tape, chunk, rlc_decision_log_probability_at(&learner->encoder), 1)};
     const rlc_network_output policy = rlc_network_forward(work->networks[0], tape, &observations.input, false);
-    taken.likelihood = rlc_distribution_evaluate(tape, spaces, policy.heads[0], policy.free, observations.mask, actions);
+    taken.likelihood =
+        rlc_distribution_evaluate(tape, spaces, policy.heads[0], policy.free, observations.mask, actions);
     rlcore_network *critic = work->networks[1];
     taken.value = critic ? rlc_network_forward(critic, tape, &observations.input, false).heads[0] : policy.heads[1];
     return taken;

@@ -1,6 +1,5 @@
 #include "algos/on_policy/rollout_source.h"
 
-#include "algos/on_policy/listing.h"
 #include "policy/decision.h"
 
 #include <assert.h>
@@ -139,7 +138,8 @@ static int32_t batch_start(const rlc_learner *learner, int32_t batch, int32_t ba
     if (batch == batches) return round->listed.steps;
     if (episodes) return round->starts[(int64_t)batch * episodes].step;
     int32_t start = (int32_t)((int64_t)round->listed.steps * batch / batches);
-    while (is_recurrent(learner) && start > 0 && start < round->listed.steps && !round->ends[round->order[start - 1]]) start++;
+    while (is_recurrent(learner) && start > 0 && start < round->listed.steps && !round->ends[round->order[start - 1]])
+        start++;
     return start;
 }
 

@@ -1,77 +1,15 @@
-/* What REINFORCE, VPG, IMPALA, PPO and PQN share: the rollout buffer, and rounds. A round is the updates that learn from one
- * rollout. */
+/* What REINFORCE, VPG, IMPALA, PPO and PQN share: the rollout buffer, and when its rounds run. */
 #ifndef RLC_ALGOS_ON_POLICY_ROLLOUT_SOURCE_H
 #define RLC_ALGOS_ON_POLICY_ROLLOUT_SOURCE_H
 
-#include "algos/on_policy/settings.h"
-#include "replay/rollout.h"
-
-/* How steps are gathered into rounds. */
-typedef struct rlc_round_plan {
-    int32_t steps, episodes; /* one of them is the count that starts a round */
-    int32_t longest;         /* steps in a segment */
-    bool cuts_open_segments; /* whether their steps count and are taken too */
-    /* A round is `epochs` passes, each split into updates by one of these counts; with neither, it is one update. */
-    int32_t epochs, batch_steps, batch_episodes;
-    bool centres_episodes; /* whether each episode's mean return is taken off its advantages */
-} rlc_round_plan;
+#include "algos/on_policy/round.h"
 
 /* An algorithm's `family`. */
 typedef struct rlc_on_policy_family {
     rlc_round_plan (*plan)(const rlc_agent_settings *settings);
 } rlc_on_policy_family;
 
-typedef struct rlc_segment_start {
-    int32_t position, step;
-} rlc_segment_start;
-
-/* A place in the rollout's chain of taken rows, and what comes before it. */
-typedef struct rlc_listing {
-    int32_t walked, next_row;
-    int32_t positions, steps, segments;
-    bool in_segment; /* whether the latest position left one open */
-} rlc_listing;
-
-enum { RLC_MOST_LANDMARKS = 16 };
-
-/* The taken segments, laid out back to back. A position is a step or a final observation, so the value that a step
- * bootstraps from is always at the next position. */
-typedef struct rlc_round {
-    int32_t epoch, batch; /* of the current update, from 0 */
-    rlc_listing listed;
-
-    /* Places from which other threads can list. They are noted as the segments are taken, and not saved. */
-    rlc_listing landmarks[RLC_MOST_LANDMARKS];
-    int32_t landmark_count;
-
-    /* Per position. */
-    int32_t *rows;
-    uint8_t *ends;
-    float *rewards, *values, *advantages, *targets;
-
-    int32_t *order; /* the positions of the steps, in the order that the updates take them */
-    rlc_segment_start *starts;
-    int32_t shuffled_steps;
-    double advantage_sums[2]; /* of the current update's advantages, and of their squares */
-} rlc_round;
-
-typedef struct rlc_on_policy {
-    rlc_rollout rollout;
-    rlc_round_plan plan;
-    rlc_round round;
-} rlc_on_policy;
-
 extern const rlc_source rlc_rollout_source;
-
-static inline const rlc_on_policy *rlc_on_policy_of(const rlc_learner *learner)
-{
-    return learner->experience;
-}
-
-static inline rlc_on_policy *rlc_on_policy_to_change(rlc_learner *learner)
-{
-    return learner->experience;
-}
 
 /* Whether the current update is the round's first, which prepares it. */
 static inline bool rlc_round_is_new(const rlc_round *round)
@@ -84,11 +22,5 @@ rlc_range rlc_round_batch(const rlc_learner *learner);
 
 /* Makes the current update the round's last. */
 void rlc_round_stop(rlc_learner *learner);
-
-/* Whether a segment's last position has this end. */
-static inline bool rlc_closes_segment(uint8_t end)
-{
-    return end == RLCORE_END_TERMINATED || end == RLC_ROW_FINAL;
-}
 
 #endif

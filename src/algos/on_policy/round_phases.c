@@ -1,6 +1,5 @@
 #include "algos/on_policy/round_phases.h"
 
-#include "algos/on_policy/listing.h"
 #include "algos/on_policy/policy_gradient.h"
 #include "replay/returns.h"
 

@@ -1,6 +1,5 @@
 #include "tensor/kernels/image.h"
 
-#include "tensor/kernels/sparse.h"
 #include "tensor/kernels/tile.h"
 
 /* ---- Products of patches ----------------------------------------------------------------------------------------- */
@@ -142,7 +141,6 @@ static void run_strip(const rlc_patch_product *p, int32_t column, int32_t vector
 /* Strips go from right to left, so that overlapping rows add in the same order whatever a strip's width. */
 static void multiply_patches(const rlc_patch_product *p)
 {
-    if (RLC_IN_SET(rlc_sparse_kernels).multiply_patches(p)) return;
     int32_t left = (p->columns + RLC_LANES - 1) / RLC_LANES;
     fetcher ahead = start_fetching(p, left);
     while (left > 0) {
@@ -172,7 +170,8 @@ static void paint_bytes(const rlc_window *window, const uint8_t *const *planes, 
 {
     const int64_t channels = window->channels;
     const bool unpadded = pitch == window->width * channels;
-    const int64_t rows = unpadded ? 1 : window->height, width = (int64_t)window->width * (unpadded ? window->height : 1);
+    const int64_t rows = unpadded ? 1 : window->height,
+                  width = (int64_t)window->width * (unpadded ? window->height : 1);
     for (int64_t row = 0; row < rows; row++, out += pitch) {
         if (channels == 4) paint_four(planes, row * width, width, out);
         for (int64_t channel = 0; channel < channels && channels != 4; channel++) {
@@ -272,7 +271,7 @@ static void max_pool_back(const rlc_window *window, const float *gradient, const
 
 const rlc_image_kernels RLC_IN_SET(rlc_image_kernels) = {.multiply_patches = multiply_patches,
                                                          .paint_bytes = paint_bytes,
-.rectify = rectify,
+                                                         .rectify = rectify,
                                                          .rectify_back = RLC_FOR_LEARNING(rectify_back),
                                                          .max_pool = max_pool,
                                                          .max_pool_back = RLC_FOR_LEARNING(max_pool_back)};

@@ -143,5 +143,5 @@ static double sum_of_squares(int64_t count, const float *values)
 
 const rlc_optimizer_kernels RLC_IN_SET(rlc_optimizer_kernels) = {.step = RLC_FOR_LEARNING(take_step),
                                                                  .blend = RLC_FOR_LEARNING(blend),
-.add_up = RLC_FOR_LEARNING(add_up),
+                                                                 .add_up = RLC_FOR_LEARNING(add_up),
                                                                  .sum_of_squares = RLC_FOR_LEARNING(sum_of_squares)};

@@ -1,6 +1,5 @@
 #include "tensor/kernels/product.h"
 
-#include "tensor/kernels/sparse.h"
 #include "tensor/kernels/tile.h"
 
 enum {
@@ -277,28 +276,17 @@ static void multiply_by_dots(const rlc_product *product)
     multiply_plain(&finish);
 }
 
-static void multiply_dense(const rlc_product *p)
+static void gemm(const rlc_product *p)
 {
-    if (p->b_transposed ||
+    if (RLC_HAS_SHORTCUTS && multiply_shallow(p)) return;
+    if (p->b_transposed && p->columns <= RLC_NARROW)
+        multiply_by_dots(p);
+    else if (p->b_transposed ||
              (p->rows > TILE_ROWS && p->depth > 0 &&
               (p->rows * p->c_stride > SMALL_C || p->depth > BLOCK_DEPTH || p->b_stride > FAR_STRIDE)))
         multiply_by_blocks(p);
     else
         multiply_plain(p);
-}
-
-static void gemm(const rlc_product *p)
-{
-    if (p->b_transposed && p->columns <= RLC_NARROW) {
-        multiply_by_dots(p);
-        return;
-    }
-    if (multiply_shallow(p)) return;
-    const int32_t done = RLC_IN_SET(rlc_sparse_kernels).multiply(p);
-    if (done == 0) multiply_dense(p);
-    if (done == 0 || done == p->columns) return;
-    const rlc_product rest = rlc_product_part(p, 0, p->rows, done, p->columns, 0, p->depth);
-    multiply_dense(&rest);
 }
 
 const rlc_product_kernels RLC_IN_SET(rlc_product_kernels) = {.gemm = gemm, .transpose = transpose};

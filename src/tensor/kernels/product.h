@@ -30,8 +30,8 @@ typedef struct rlc_product {
 
 /* Up to `rows`, `columns` and `depth` of a product, from the given place. Each part of the depth starts from what the
  * one before it stored, so an output is still one chain. */
-static inline rlc_product rlc_product_part(const rlc_product *p, int32_t row, int32_t rows, int32_t column, int32_t columns, int32_t k,
-                           int32_t depth)
+static inline rlc_product rlc_product_part(const rlc_product *p, int32_t row, int32_t rows, int32_t column,
+                                           int32_t columns, int32_t k, int32_t depth)
 {
     rlc_product part = *p;
     part.rows = rlc_min(rows, p->rows - row);

@@ -1,5 +1,6 @@
-/* A word of bits says which of up to 64 rows of B a tile adds up. A tile is one row, which skips all its zeros but has to
- * load a value for each FMA, or a group of rows, which runs at full speed but skips only the zeros that they share. */
+/* A word of bits says which of up to 64 rows of B a tile adds up. A tile is one row, which skips all its zeros but has
+ * to load a value for each FMA, or a group of rows, which runs at full speed but skips only the zeros that they share.
+ */
 #include "tensor/kernels/sparse.h"
 
 #include "tensor/kernels/tile.h"
@@ -28,8 +29,8 @@ static void find_non_zeros_down(const float *x, int64_t stride, int32_t rows, ui
         for (int32_t row = 32 * half; row < rlc_min(rows, 32 * half + 32); row++, bit <<= 1) {
             float pattern;
             memcpy(&pattern, &bit, sizeof bit);
-            found = vec_xor(found, vec_select(vec_equal(vec_load(x + row * stride), vec_zero()), vec_zero(),
-                                              vec_set(pattern)));
+            found = vec_xor(
+                found, vec_select(vec_equal(vec_load(x + row * stride), vec_zero()), vec_zero(), vec_set(pattern)));
         }
         float lanes[RLC_LANES];
         vec_store(lanes, found);
@@ -66,7 +67,8 @@ static density sample_density(rlc_matrix x, const int32_t *starts)
         in_columns |= any;
     }
     const float share = 1 / (float)(SAMPLES * group * run);
-    return (density){(float)alone * share, (float)in_group * share, (float)__builtin_popcountll(in_columns) / (float)run};
+    return (density){(float)alone * share, (float)in_group * share,
+                     (float)__builtin_popcountll(in_columns) / (float)run};
 }
 
 /* How to skip zeros, and the time that it takes as a share of the dense product's. */
@@ -145,14 +147,12 @@ RLC_INLINE void run_tiles(const block *strip, const uint64_t *words, const uint8
     }
 }
 
-static __attribute__((noinline)) void run_groups(const block *strip, const uint64_t *words, const uint8_t *rows,
-                                                 int64_t count)
+static void run_groups(const block *strip, const uint64_t *words, const uint8_t *rows, int64_t count)
 {
     run_tiles(strip, words, rows, count, GROUP, GROUP_VECTORS);
 }
 
-static __attribute__((noinline)) void run_rows(const block *strip, const uint64_t *words, const uint8_t *rows,
-                                               int64_t count)
+static void run_rows(const block *strip, const uint64_t *words, const uint8_t *rows, int64_t count)
 {
     run_tiles(strip, words, rows, count, 1, VECTORS);
 }
@@ -213,7 +213,8 @@ static void multiply_by_blocks(const rlc_product *p, bool grouped)
 {
     const bool large_b = (int64_t)p->depth * p->columns > LARGE;
     const bool large_c = p->rows * p->c_stride > LARGE && !large_b && !p->b_transposed;
-    const int32_t rows = large_c ? STREAMED_ROWS : BLOCK_ROWS, columns = large_b && p->b_transposed ? STRIP : p->columns;
+    const int32_t rows = large_c ? STREAMED_ROWS : BLOCK_ROWS,
+                  columns = large_b && p->b_transposed ? STRIP : p->columns;
     const int32_t words = (p->depth + WORD_BITS - 1) / WORD_BITS;
     for (int32_t row = 0; row < p->rows; row += rows)
         for (int32_t column = 0; column < p->columns; column += columns) {
@@ -240,9 +241,10 @@ static void multiply_swapped(const rlc_product *p, bool grouped)
         for (int32_t column = 0; column < p->columns; column += STRIP) {
             const rlc_product part = rlc_product_part(p, row, STRIP, column, STRIP, 0, p->depth);
             if (part.start)
-                RLC_IN_SET(rlc_product_kernels).transpose(part.rows, part.columns, part.start, p->start_stride, square, STRIP);
-            multiply_by_blocks(&(rlc_product){part.columns, part.rows, p->depth, part.b, 1, p->b_stride, part.a, p->a_depth,
-                                              .start = part.start ? square : NULL, STRIP, square, STRIP},
+                RLC_IN_SET(rlc_product_kernels)
+                    .transpose(part.rows, part.columns, part.start, p->start_stride, square, STRIP);
+            multiply_by_blocks(&(rlc_product){part.columns, part.rows, p->depth, part.b, 1, p->b_stride, part.a,
+                                              p->a_depth, .start = part.start ? square : NULL, STRIP, square, STRIP},
                                grouped);
             RLC_IN_SET(rlc_product_kernels).transpose(part.columns, part.rows, square, STRIP, part.c, p->c_stride);
         }
@@ -289,16 +291,29 @@ static int32_t multiply_transposed(const rlc_product *p, const rlc_product *stri
     return strips->columns;
 }
 
-static int32_t multiply(const rlc_product *p)
+/* Returns how many columns it did: none unless it gains, and never a narrow remainder. */
+static int32_t try_product(const rlc_product *p)
 {
     const int32_t columns = in_strips(p->columns);
     if (!columns || p->depth < RLC_LANES || (p->a_depth != 1 && (p->a_row != 1 || p->rows < RLC_LANES))) return 0;
+    /* By itself, such a remainder would be summed in another order. */
+    if (p->b_transposed && columns < p->columns && p->columns - columns <= RLC_NARROW) return 0;
     const rlc_product strips = rlc_product_part(p, 0, p->rows, 0, columns, 0, p->depth);
     if (p->a_depth != 1) return multiply_transposed(p, &strips);
-    const plan chosen = p->sparse == RLC_SPARSE_A ? (plan){0} : plan_by_rows((rlc_matrix){p->a, p->rows, p->depth, p->a_row}, NULL);
+    const plan chosen =
+        p->sparse == RLC_SPARSE_A ? (plan){0} : plan_by_rows((rlc_matrix){p->a, p->rows, p->depth, p->a_row}, NULL);
     if (chosen.cost > SPARSE_MOST_COST) return 0;
     multiply_by_blocks(&strips, chosen.grouped);
     return columns;
+}
+
+static void gemm(const rlc_product *p)
+{
+    const int32_t done = RLC_HAS_SHORTCUTS ? try_product(p) : 0;
+    if (done == 0) RLC_IN_SET(rlc_product_kernels).gemm(p);
+    if (done == 0 || done == p->columns) return;
+    const rlc_product rest = rlc_product_part(p, 0, p->rows, done, p->columns, 0, p->depth);
+    RLC_IN_SET(rlc_product_kernels).gemm(&rest);
 }
 
 /* ---- Products of patches ----------------------------------------------------------------------------------------- */
@@ -316,7 +331,7 @@ static block patch_block(const rlc_patch_product *p, int32_t row, int32_t run, i
     return s;
 }
 
-static bool multiply_patches(const rlc_patch_product *p)
+static bool try_patches(const rlc_patch_product *p)
 {
     /* Rows that overlap have nowhere to keep a sum between two words. */
     if (p->columns % STRIP || p->a_depth != 1 || p->depth < 2 * RLC_LANES ||
@@ -336,6 +351,11 @@ static bool multiply_patches(const rlc_patch_product *p)
     return true;
 }
 
+static void multiply_patches(const rlc_patch_product *p)
+{
+    if (!RLC_HAS_SHORTCUTS || !try_patches(p)) RLC_IN_SET(rlc_image_kernels).multiply_patches(p);
+}
+
 /* ---- Correlation ------------------------------------------------------------------------------------------------- */
 
 enum { WORDS = 2 }; /* of positions at a time */
@@ -349,7 +369,8 @@ static bool suits(const rlc_correlation *c)
 {
     const int64_t padded = rlc_round_up((int64_t)c->lines * vectors_in_line(c), VECTORS) * RLC_LANES;
     return c->gradient.rows >= 2 * RLC_LANES &&
-           SPARSE_ROW_COST * sample_density(c->gradient, NULL).alone * (float)padded < SPARSE_MOST_COST * (float)c->lines * (float)c->line;
+           SPARSE_ROW_COST * sample_density(c->gradient, NULL).alone * (float)padded <
+               SPARSE_MOST_COST * (float)c->lines * (float)c->line;
 }
 
 /* One strip of taps, from vector `first` of the window on, for up to RLC_LANES filters. */
@@ -403,7 +424,7 @@ static void correlate(const rlc_correlation *whole)
     }
 }
 
-const rlc_sparse_kernels RLC_IN_SET(rlc_sparse_kernels) = {.multiply = multiply,
+const rlc_sparse_kernels RLC_IN_SET(rlc_sparse_kernels) = {.gemm = gemm,
                                                            .multiply_patches = multiply_patches,
                                                            .suits = RLC_FOR_LEARNING(suits),
                                                            .correlate = RLC_FOR_LEARNING(correlate)};

@@ -23,10 +23,9 @@ static inline int32_t rlc_correlation_stride(int32_t lines, int32_t line)
 }
 
 typedef struct rlc_sparse_kernels {
-    /* Each looks at a sample of A, and does the product only if it is sparse enough to gain. The first leaves a
-     * remainder of columns that is too narrow, and returns how many it did. */
-    int32_t (*multiply)(const rlc_product *product);
-    bool (*multiply_patches)(const rlc_patch_product *product);
+    /* Each looks at a sample, and hands the product to its dense namesake unless there are zeros enough to gain. */
+    void (*gemm)(const rlc_product *product);
+    void (*multiply_patches)(const rlc_patch_product *product);
     /* Whether a sample of the gradient is sparse enough for `correlate` to beat a product of patches. */
     bool (*suits)(const rlc_correlation *correlation);
     void (*correlate)(const rlc_correlation *correlation);

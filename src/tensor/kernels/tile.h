@@ -59,7 +59,8 @@ RLC_INLINE uint64_t find_non_zeros(const float *x, int64_t count)
         RLC_UNROLL
         for (int64_t i = 0; i < WORD_BITS; i += 2 * (int64_t)RLC_LANES)
             zeros |= (uint64_t)vec_mask_bits_of_two(vec_equal(vec_load(x + i), vec_zero()),
-                                                    vec_equal(vec_load(x + i + RLC_LANES), vec_zero())) << i;
+                                                    vec_equal(vec_load(x + i + RLC_LANES), vec_zero()))
+                     << i;
         return ~zeros;
     }
 #endif

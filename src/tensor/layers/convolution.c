@@ -60,7 +60,7 @@ rlc_upcoming rlc_upcoming_image(const rlcore_tensor *x, bool gradient, int32_t i
 
 static void convolve_image(const rlc_convolving *c, int32_t lane, int32_t image, float *out)
 {
-    c->kernels->image->multiply_patches(&(rlc_patch_product){
+    c->kernels->sparse->multiply_patches(&(rlc_patch_product){
         .rows = rlc_window_positions(&c->window),
         .columns = c->filters,
         .runs = c->window.kernel,

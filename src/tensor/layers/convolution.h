@@ -7,7 +7,13 @@
 #include "tensor/layers/image.h"
 
 /* The op's inputs. Images of bytes have no tensor. */
-enum { RLC_CONVOLUTION_WEIGHT, RLC_CONVOLUTION_BIAS, RLC_CONVOLUTION_X, RLC_CONVOLUTION_ADDEND, RLC_CONVOLUTION_INPUTS };
+enum {
+    RLC_CONVOLUTION_WEIGHT,
+    RLC_CONVOLUTION_BIAS,
+    RLC_CONVOLUTION_X,
+    RLC_CONVOLUTION_ADDEND,
+    RLC_CONVOLUTION_INPUTS
+};
 
 typedef struct rlc_convolving {
     const rlc_kernels *kernels;

@@ -105,7 +105,7 @@ static void back_to_weight(const rlc_convolving *c, int32_t lane, int32_t image,
     }
     for (int32_t band = 0, bands = band_count(c); band < bands; band++) {
         const int32_t row = rlc_part_start(w->out_height, band, bands);
-        c->kernels->image->multiply_patches(&(rlc_patch_product){
+        c->kernels->sparse->multiply_patches(&(rlc_patch_product){
             .rows = c->weight->rows,
             .columns = c->filters,
             .runs = rlc_part_start(w->out_height, band + 1, bands) - row,
@@ -136,7 +136,7 @@ static void back_to_canvas(const rlc_convolving *c, int32_t image, int32_t next,
     for (int32_t share = 0; share < shares; share++) {
         const int32_t band = share / w->kernel, first = rlc_part_start(positions, band, bands);
         const int64_t window_row = share % w->kernel;
-        c->kernels->image->multiply_patches(&(rlc_patch_product){
+        c->kernels->sparse->multiply_patches(&(rlc_patch_product){
             .rows = rlc_part_start(positions, band + 1, bands) - first,
             .columns = line_of(c),
             .runs = 1,
@@ -163,7 +163,8 @@ static void back_to_image(const rlc_convolving *c, int32_t lane, int32_t image, 
     const int32_t line = c->window.width * c->window.channels;
     const rlc_matrix lines = {canvas + rlc_canvas_origin(c), c->window.height, line, c->pitch};
     if (c->rectify_input)
-        c->kernels->image->rectify_back(&lines, rlc_tensor_row(c->x, image), gradient_row(c->x, image), line, c->adds[X]);
+        c->kernels->image->rectify_back(&lines, rlc_tensor_row(c->x, image), gradient_row(c->x, image), line,
+                                        c->adds[X]);
     else
         c->kernels->rows->copy(&lines, false, gradient_row(c->x, image), line, c->adds[X]);
 }
@@ -184,7 +185,8 @@ static void back_from_image(const rlc_convolving *c, int32_t lane, int32_t image
     const rlc_matrix whole = {gradient, 1, c->y->columns, c->y->stride};
     const rlc_matrix by_position = {gradient, rlc_window_positions(&c->window), c->filters, c->filters};
     if (c->wanted[BIAS])
-        c->kernels->rows->sum_each_column(&by_position, c->sums + image % c->groups * c->sum_floats, image >= c->groups);
+        c->kernels->rows->sum_each_column(&by_position, c->sums + image % c->groups * c->sum_floats,
+                                          image >= c->groups);
     if (c->wanted[WEIGHT]) back_to_weight(c, lane, image, next, gradient);
     if (c->wanted[ADDEND])
         c->kernels->rows->copy(&whole, false, gradient_row(c->addend, image), c->y->stride, c->adds[ADDEND]);

@@ -51,7 +51,8 @@ static inline const rlc_window *rlc_last_window(const rlc_convolution *layer)
 rlcore_tensor *rlc_op_convolve(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight, rlcore_tensor *bias,
                                rlcore_tensor *addend, const rlc_convolution *layer);
 
-/* Images that are read where they lie, as bytes that stand for 0 to 1. They must stay until the backward pass is over. */
+/* Images that are read where they lie, as bytes that stand for 0 to 1. They must stay until the backward pass is over.
+ */
 typedef struct rlc_byte_images {
     int32_t count;
     const uint8_t **planes; /* [count, channels], each of height x width bytes; a dry tape does not read it */

@@ -12,8 +12,8 @@ typedef struct dense_layer {
 } dense_layer;
 
 /* A product that writes x's gradient, or adds to it. */
-static inline rlc_product into_gradient(const rlcore_tensor *x, bool adds, rlc_matrix a, bool a_transposed, rlc_matrix b,
-                                        bool b_transposed)
+static inline rlc_product into_gradient(const rlcore_tensor *x, bool adds, rlc_matrix a, bool a_transposed,
+                                        rlc_matrix b, bool b_transposed)
 {
     rlc_product product = rlc_product_of(a, a_transposed, b, b_transposed, x->gradient, x->stride);
     product.start = adds ? x->gradient : NULL;
@@ -38,7 +38,8 @@ static void start_backward(const rlcore_tape *tape, const rlc_node *node, dense_
     /* The only user of a rectified layer applies that layer's derivative too, which saves it a pass over memory. */
     layer->gates_x = x->rectified && x->uses == 1;
     if (layer->gates_x) x->rectified = false;
-    layer->split_x = layer->gates_x && layer->row_per_output && rlc_split_gradient(tape, x, dy, node->op.inputs[WEIGHT]);
+    layer->split_x =
+        layer->gates_x && layer->row_per_output && rlc_split_gradient(tape, x, dy, node->op.inputs[WEIGHT]);
 }
 
 static void dense_backward(const rlcore_tape *tape, const rlc_node *node)
@@ -99,8 +100,9 @@ rlcore_tensor *rlc_op_dense(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *
                             rlc_activation activation, float slope)
 {
     const rlc_op op = {.name = "dense", .backward = dense_backward, .count = 3, .inputs = {x, weight, bias}};
-    return rlc_op_accepts(tape, &op) ? dense(tape, &op, (dense_layer){activation, slope, .row_per_output = bias->columns <= RLC_NARROW})
-                                     : NULL;
+    return rlc_op_accepts(tape, &op)
+               ? dense(tape, &op, (dense_layer){activation, slope, .row_per_output = bias->columns <= RLC_NARROW})
+               : NULL;
 }
 
 rlcore_tensor *rlcore_op_linear(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight, rlcore_tensor *bias)

@@ -22,7 +22,8 @@ static float *take_floats(rlcore_tape *tape, int64_t count)
 static void scale_units(rlc_matrix x, const float *on, float shift, float scale, float *restrict out)
 {
     for (int64_t i = 0; i < x.rows; i++)
-        for (int64_t j = 0; j < x.columns; j++) out[i * x.stride + j] = x.values[i * x.stride + j] * (shift + scale * on[j]);
+        for (int64_t j = 0; j < x.columns; j++)
+            out[i * x.stride + j] = x.values[i * x.stride + j] * (shift + scale * on[j]);
 }
 
 /* A layer's `spare`: a row for each of the first two, RLC_MOST_RANK for `right`, and as many as wide as its input. */
@@ -33,7 +34,8 @@ typedef struct spare {
 static spare spare_of(const rlcore_tensor *y)
 {
     float *on = y->relu->spare, *thin = on + (2 + RLC_MOST_RANK) * (int64_t)y->stride;
-    return (spare){on, on + y->stride, on + 2 * (int64_t)y->stride, thin, thin + RLC_MOST_RANK * (int64_t)y->relu->x->stride};
+    return (spare){on, on + y->stride, on + 2 * (int64_t)y->stride, thin,
+                   thin + RLC_MOST_RANK * (int64_t)y->relu->x->stride};
 }
 
 void rlc_split_note_layer(rlcore_tape *tape, rlcore_tensor *y, const rlcore_tensor *x, const rlcore_tensor *weight,
@@ -44,7 +46,8 @@ void rlc_split_note_layer(rlcore_tape *tape, rlcore_tensor *y, const rlcore_tens
     if (!takes_gradient && x->columns > RLC_MOST_RANK) return;
     y->relu = rlc_tape_note(tape, sizeof *y->relu);
     const int64_t floats = (2 + RLC_MOST_RANK) * (int64_t)y->stride + 2 * (int64_t)RLC_MOST_RANK * x->stride;
-    if (y->relu) *y->relu = (rlc_relu_layer){x, weight, bias, .spare = takes_gradient ? take_floats(tape, floats) : NULL};
+    if (y->relu)
+        *y->relu = (rlc_relu_layer){x, weight, bias, .spare = takes_gradient ? take_floats(tape, floats) : NULL};
 }
 
 /* ---- Forward ----------------------------------------------------------------------------------------------------- */
@@ -147,7 +150,8 @@ void rlc_split_back_to_x(const rlcore_tape *tape, const rlcore_tensor *y, rlc_pr
     const spare s = spare_of(y);
     const rlc_matrix thin = thin_of(y);
     if (rlc_tape_step_is_due(tape)) {
-        const rlc_product dots = rlc_product_of(rlc_values_of(y->relu->weight), false, right_of(y), true, s.transposed, thin.rows);
+        const rlc_product dots =
+            rlc_product_of(rlc_values_of(y->relu->weight), false, right_of(y), true, s.transposed, thin.rows);
         rlc_multiply(tape, &dots);
         for (int64_t k = 0; k < thin.rows; k++)
             for (int64_t i = 0; i < thin.columns; i++) s.thin[k * thin.stride + i] = s.transposed[i * thin.rows + k];

@@ -25,7 +25,8 @@ void rlc_split_note_layer(rlcore_tape *tape, rlcore_tensor *y, const rlcore_tens
 /* Memory for rlc_split_forward(), or NULL where that cannot apply. A dry tape only counts it. */
 float *rlc_split_reserve(rlcore_tape *tape, const rlcore_tensor *x, int32_t outputs);
 
-/* Does `product`, which is x's layer forward with its bias. Returns false, with nothing done, if that would not gain. */
+/* Does `product`, which is x's layer forward with its bias. Returns false, with nothing done, if that would not gain.
+ */
 bool rlc_split_forward(const rlcore_tape *tape, const rlcore_tensor *x, rlc_product product, float *memory);
 
 /* For the only user of `x`, a head with this gradient and weight: writes x's gradient under its ReLU, as a rest.

@@ -117,7 +117,8 @@ RLC_INLINE uint32_t vec_mask_bits_of_two(vec_mask first, vec_mask second)
     const __m256i bytes =
         _mm256_packs_epi16(_mm256_packs_epi32(_mm256_castps_si256(first.low), _mm256_castps_si256(first.high)),
                            _mm256_packs_epi32(_mm256_castps_si256(second.low), _mm256_castps_si256(second.high)));
-    return (uint32_t)_mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+    return (uint32_t)_mm256_movemask_epi8(
+        _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
 }
 
 RLC_INLINE vec_mask vec_first_lanes(int32_t count)

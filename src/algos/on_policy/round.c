@@ -1,4 +1,4 @@
-#include "algos/on_policy/listing.h"
+#include "algos/on_policy/round.h"
 
 #include "base/workers.h"
 
@@ -20,8 +20,8 @@ void rlc_round_take(rlc_learner *learner)
     const int32_t steps = self->plan.episodes ? INT32_MAX : self->plan.steps;
     const int32_t segments = self->plan.episodes ? self->plan.episodes : INT32_MAX;
     const int32_t expected = rlc_min(steps, rollout->closed_steps);
-    const int32_t parts = rlc_min(rlc_workers_parts(rlc_context_workers(learner->context), expected, LEAST_SHARE),
-                                  RLC_MOST_LANDMARKS);
+    const int32_t parts =
+        rlc_min(rlc_workers_parts(rlc_context_workers(learner->context), expected, LEAST_SHARE), RLC_MOST_LANDMARKS);
     int32_t finals = 0, landmarks = 0;
     for (int32_t part = 1; part <= parts; part++) {
         const rlc_segment before = rollout->taken;
