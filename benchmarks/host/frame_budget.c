@@ -34,9 +34,11 @@ static const workload workloads[] = {
     {"vpg", "vpg", "CartPole-v1", 1024, 2000, FRAMES, "episodes_per_update=64 max_episode_steps=500"},
     {"impala", "impala", "CartPole-v1", 1024, 2000, FRAMES, ""},
     {"ppo", "ppo", "CartPole-v1", 256, 2000, FRAMES, ""},
+    {"pqn", "pqn", "CartPole-v1", 256, 2000, FRAMES, ""},
     {"ppo, LSTM", "ppo", "CartPoleNoVelocity-v1", 256, 2000, FRAMES, "lstm_size=64"},
-    {"dqn, small", "dqn", "CatchPixels-v0", 2, 4000, FRAMES, PIXELS "torso=16x8s4,32x4s2 hidden=128 chunk_size=4"},
-    {"dqn, shallow", "dqn", "CatchPixels-v0", 2, 25000, 400, PIXELS "torso=shallow hidden=512 chunk_size=4"},
+    {"dqn, small", "dqn", "CatchPixels-v0", 2, 2000, FRAMES, PIXELS "torso=16x8s4,32x4s2 hidden=128"},
+    {"dqn, shallow", "dqn", "CatchPixels-v0", 2, 2000, 1000, PIXELS "torso=shallow hidden=512"},
+    {"dqn, deep", "dqn", "CatchPixels-v0", 2, 2000, 1000, PIXELS "torso=deep hidden=256"},
 };
 
 static void learn(rlcore_agent *agent, int32_t budget, samples *taken)

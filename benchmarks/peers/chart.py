@@ -6,9 +6,9 @@ import re
 import sys
 
 ROW = re.compile(
-    r"\| (?P<work>[^|]+) \|[^|]+\|[^|]+\| (?P<peer>RLtools|Stable-Baselines3).* \| (?P<ratio>[\d.]+)x \| [^|]+ \|$"
+    r"\| (?P<work>[^|]+) \|[^|]+\|[^|]+\| (?P<peer>RLtools|rejax|SBX|Stable-Baselines3).* \| (?P<ratio>[\d.]+)x \| [^|]+ \|$"
 )
-COLOURS = {"RLtools": "#2f6fde", "Stable-Baselines3": "#d9730d"}
+COLOURS = {"RLtools": "#2f6fde", "rejax": "#1f9d6b", "SBX": "#8a5cd0", "Stable-Baselines3": "#d9730d"}
 LEFT, DECADE, LINE, TOP = 350, 130, 24, 48
 
 

@@ -3,84 +3,21 @@
 import argparse
 import importlib.metadata
 import importlib.util
-import json
 import os
 import re
 import statistics
-import subprocess
 import sys
-import time
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from contest import FIRST_SEED, Contender, Contest, output_of, paired_ratio
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / "build"
 FIXED_WORK = ["bench-sac", "bench-td3", "bench-ppo"]
 TO_THE_MARK = ["dqn-cartpole", "ppo-cartpole", "sac-pendulum"]
-FIRST_SEED = 2001
-
-
-@dataclass
-class Contender:
-    """A command that takes a seed last and ends its output with a line of JSON, and what its runs gave."""
-
-    name: str
-    command: list[str]
-    threads: int = 1
-    figure: str = "train_seconds"
-    seconds: list[float] = field(default_factory=list)
-    returns: list[float] = field(default_factory=list)
-
-    def run(self, seed: int) -> None:
-        limits = {f"{library}_NUM_THREADS": str(self.threads) for library in ("OMP", "MKL", "OPENBLAS")}
-        start = time.perf_counter()
-        output = output_of([*self.command, str(seed)], limits)
-        result = {"wall_seconds": time.perf_counter() - start, **json.loads(output.splitlines()[-1])}
-        self.seconds.append(result[self.figure])
-        if self.figure != "action_seconds":
-            self.returns.append(result["eval_return"])
-
-    def median(self) -> float:
-        return statistics.median(self.seconds)
-
-    def cells(self) -> str:
-        scale, unit = (1e6, "µs") if self.figure == "action_seconds" else (1, "s")
-        low, middle, high = (scale * each for each in (min(self.seconds), self.median(), max(self.seconds)))
-        final = f"{statistics.median(self.returns):.0f}" if self.returns else ""
-        return f"{middle:.3g} {unit} ({low:.3g} to {high:.3g}) | {final}"
-
-
-@dataclass
-class Contest:
-    title: str
-    ours: Contender
-    peers: list[Contender]  # the fastest counts
-    target: float
-    peer_seeds: int
-
-    def run(self, seeds: int) -> None:
-        for turn in range(seeds):
-            for contender in [self.ours, *(self.peers if turn < self.peer_seeds else [])]:
-                contender.run(FIRST_SEED + turn)
-
-    def best_peer(self) -> Contender:
-        return min(self.peers, key=Contender.median)
-
-    def ratio(self) -> float:
-        return self.best_peer().median() / self.ours.median()
-
-    def row(self) -> str:
-        peer = self.best_peer()
-        verdict = f"{self.target:g}x" + ("" if self.ratio() >= self.target else ", missed")
-        return (
-            f"| {self.title} | {self.ours.cells()} | {peer.name} | {peer.cells()} | {self.ratio():.1f}x | {verdict} |"
-        )
-
-
-def output_of(command: list[str], environment: dict[str, str] | None = None) -> str:
-    return subprocess.run(
-        command, env={**os.environ, **(environment or {})}, check=True, stdout=subprocess.PIPE, text=True
-    ).stdout
+SCALED_WORK = [("bench-crowd", ""), ("bench-sac", "hidden=256,256 batch_size=256 total_steps=2000")]
+LEAST_GAIN, MOST_UNSHARED = 1.6, 0.08
+PACKAGES = ("rltools", "stable_baselines3", "torch", "mkl", "rejax", "gymnax", "jax", "sbx-rl")
 
 
 def blas_flags() -> dict[str, list[str]]:
@@ -128,12 +65,50 @@ def rltools(preset: str, threads: int = 1, figure: str = "train_seconds") -> lis
 
 def against_rltools(seeds: int) -> list[Contest]:
     return [
-        *(Contest(f"`{name}`", rlcore(name), rltools(name), 1.5, seeds) for name in FIXED_WORK),
+        *(Contest(f"`{name}`", rlcore(name), rltools(name), 2, seeds) for name in FIXED_WORK),
         *(
-            Contest(f"`{name}`, two cores", rlcore(name, 2), rltools(name) + rltools(name, 2), 2, seeds)
+            Contest(f"`{name}`, two cores", rlcore(name, 2), rltools(name) + rltools(name, 2), 3, seeds)
             for name in FIXED_WORK
         ),
     ]
+
+
+def against_jax(seeds: int) -> list[Contest]:
+    def crowd(title: str, cores: int, target: float) -> Contest:
+        peer = Contender("rejax", [sys.executable, str(HERE / "rejax_ppo.py"), str(cores)], cores)
+        return Contest(title, rlcore("bench-crowd", cores), [peer], target, seeds)
+
+    sbx = Contender("SBX", [sys.executable, str(HERE / "sbx_sac.py")])
+    return [
+        crowd("`bench-crowd`", 1, 3),
+        crowd("`bench-crowd`, two cores", 2, 5),
+        Contest("`bench-sac`", rlcore("bench-sac"), [sbx], 3, min(seeds, 3)),
+    ]
+
+
+def print_scaling(threads: int, seeds: int) -> None:
+    """The unshared part is the time that several threads spend outside their shared jobs, over one thread's time."""
+    print(f"| work | 1 thread | {threads} threads | gain | unshared |\n" + "| --- " * 5 + "|")
+    for preset, settings in SCALED_WORK:
+        one, many = (
+            Contender("rlcore", [str(BUILD / "benchmarks/bench_threads"), preset, settings, str(count)])
+            for count in (1, threads)
+        )
+        for seed in range(FIRST_SEED, FIRST_SEED + seeds):
+            one.run(seed)
+            many.run(seed)
+        gain = paired_ratio(one, many)
+        unshared = statistics.median(
+            (shared["train_seconds"] - shared["shared_seconds"]) / alone["train_seconds"]
+            for alone, shared in zip(one.results, many.results, strict=True)
+        )
+        print(
+            f"| `{f'{preset} {settings}'.strip()}` | {one.median():.3g} s | {many.median():.3g} s "
+            f"| {gain:.2f}x{'' if gain >= LEAST_GAIN else ', missed'} "
+            f"| {unshared:.1%}{'' if unshared < MOST_UNSHARED else ', missed'} |",
+            flush=True,
+        )
+    print()
 
 
 def one_action(seeds: int) -> list[Contest]:
@@ -157,34 +132,33 @@ def against_sb3(seeds: int) -> list[Contest]:
 
 def describe_machine() -> str:
     cpu = re.findall(r"Model name:\s*(.*)", output_of(["lscpu"]))[0]
-    packages = [
-        each
-        for each in importlib.metadata.distributions()
-        if each.name in ("rltools", "stable_baselines3", "torch", "mkl")
-    ]
-    versions = sorted(f"{each.name} {each.version}" for each in packages)
+    versions = [f"{each.name} {each.version}" for each in importlib.metadata.distributions() if each.name in PACKAGES]
     openblas = output_of(["pkg-config", "--modversion", "openblas"]).strip()
     tools = [output_of([tool, "--version"]).splitlines()[0] for tool in (str(BUILD / "rlcore"), "c++")]
-    return "; ".join([f"{cpu}, {os.cpu_count()} cores", *tools, f"OpenBLAS {openblas}", *versions])
+    return "; ".join([f"{cpu}, {os.cpu_count()} cores", *tools, f"OpenBLAS {openblas}", *sorted(versions)])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("--only", choices=["peak", "rltools", "action", "sb3"], help="run one part")
+    parser.add_argument("--only", choices=["peak", "threads", "rltools", "jax", "action", "sb3"], help="run one part")
     parser.add_argument("--seeds", type=int, choices=range(1, 100), metavar="N", default=3, help="runs of each (3)")
     parser.add_argument("--sb3-seeds", type=int, choices=range(1, 100), metavar="N", help="fewer for the slow peer")
+    parser.add_argument("--threads", type=int, choices=range(2, 65), metavar="N", default=2, help="to set against 1 (2)")
     options = parser.parse_args()
 
     contests = against_rltools(options.seeds) if options.only in (None, "rltools") else []
+    contests += against_jax(options.seeds) if options.only in (None, "jax") else []
     contests += one_action(options.seeds) if options.only in (None, "action") else []
     contests += against_sb3(options.sb3_seeds or options.seeds) if options.only in (None, "sb3") else []
     print(describe_machine(), end="\n\n")
     if options.only in (None, "peak"):
         print(output_of([str(BUILD / "benchmarks/bench_updates")], {"OPENBLAS_NUM_THREADS": "1"}), flush=True)
+    if options.only in (None, "threads"):
+        print_scaling(options.threads, options.seeds)
     if contests:
         print("| work | rlcore | return | fastest peer | its time | return | ratio | target |\n" + "| --- " * 8 + "|")
     for contest in contests:
-        contest.run(options.seeds)
+        contest.run()
         print(contest.row(), flush=True)
 
 

@@ -1,7 +1,9 @@
 /* rlcore's side of compare.py. It saves a pixel network with a batch, its outputs and its gradients, and prints the
- * kernel set. Then it prints the CPU seconds of a training update for each input line. */
+ * kernel set. For each input line it then prints the seconds of a training update, and of its shared jobs. */
 #include "timing.h"
 
+#include "base/system/clock.h"
+#include "base/workers.h"
 #include "io/state_file.h"
 #include "nn/network.h"
 
@@ -27,22 +29,22 @@ static rlcore_tensor *random_images(void)
     return images;
 }
 
-static learner create_learner(const char *settings)
+static learner create_learner(rlcore_context *context, const char *settings)
 {
     learner l = {.images = random_images()};
     rlcore_config *config;
     require(rlcore_network_config_create(NULL, &config));
     require(rlcore_config_set_many(config, "input_shape=4,84,84 outputs=6"));
     require(rlcore_config_set_many(config, settings));
-    require(rlcore_network_create(NULL, config, &l.network));
+    require(rlcore_network_create(context, config, &l.network));
     rlcore_config_destroy(config);
 
     require(rlcore_optimizer_config_create(NULL, &config));
     require(rlcore_config_set(config, "learning_rate", "1e-5"));
-    require(rlcore_optimizer_create(NULL, config, &l.optimizer));
+    require(rlcore_optimizer_create(context, config, &l.optimizer));
     require(rlcore_optimizer_add_network(l.optimizer, l.network));
     rlcore_config_destroy(config);
-    require(rlcore_tape_create(NULL, &l.tape));
+    require(rlcore_tape_create(context, &l.tape));
     return l;
 }
 
@@ -75,11 +77,14 @@ static void visit_learner(void *object, rlc_visitor *visitor)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3) {
-        (void)fprintf(stderr, "usage: %s NETWORK_SETTINGS FILE\n", argv[0]);
+    if (argc != 4) {
+        (void)fprintf(stderr, "usage: %s NETWORK_SETTINGS FILE THREADS\n", argv[0]);
         return 2;
     }
-    learner l = create_learner(argv[1]);
+    rlcore_context *context;
+    require(rlcore_context_create(NULL, &context));
+    require(rlcore_context_set(context, "threads", argv[3]));
+    learner l = create_learner(context, argv[1]);
     compute_gradients(&l);
     require(rlc_state_save(&(rlc_saved_state){.kind = "benchmark", .visit = visit_learner, .object = &l}, argv[2]));
     require(rlcore_optimizer_clear(l.optimizer));
@@ -88,14 +93,16 @@ int main(int argc, char **argv)
     require(rlcore_context_kernels(NULL, &kernels));
     printf("%s\n", kernels);
     for (char line[16]; fflush(stdout) == 0 && fgets(line, sizeof line, stdin);) {
-        const double start = cpu_seconds();
+        const int64_t start = rlc_clock_nanoseconds(), shared = rlc_workers_shared_nanoseconds(context->workers);
         compute_gradients(&l);
         require(rlcore_optimizer_step(l.optimizer, NULL));
-        printf("%.6f\n", cpu_seconds() - start);
+        printf("%.6f %.6f\n", 1e-9 * (double)(rlc_clock_nanoseconds() - start),
+               1e-9 * (double)(rlc_workers_shared_nanoseconds(context->workers) - shared));
     }
     rlcore_tape_destroy(l.tape);
     rlcore_optimizer_destroy(l.optimizer);
     rlcore_network_destroy(l.network);
     rlcore_tensor_destroy(l.images);
+    rlcore_context_destroy(context);
     return 0;
 }

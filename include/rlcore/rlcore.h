@@ -79,7 +79,8 @@ RLCORE_API rlcore_status rlcore_context_create(const rlcore_allocator *allocator
 /** Changes a setting, unless an agent, policy, network, tape or optimizer is using the context.
  *
  *  - `threads`: how many threads share the work of learning, the caller's included, from 1 (the default) to 64.
- *    Results do not depend on it. The others sleep while there is no work, and acting never uses them.
+ *    Results do not depend on it. They also share large calls to act and to step built-in environments, though never
+ *    an actor's, and sleep while there is no work.
  *  - `kernels`: `auto` (the default: the variable RLCORE_KERNELS if set, else the fastest), or a set's name.
  *  - `blas`: `off` (the default), `large` (OpenBLAS takes the large products of learning) or `always`. The last two
  *    load OpenBLAS for good. It keeps its own threads and memory, and its results differ between CPUs. `large` is
@@ -333,7 +334,7 @@ RLCORE_API rlcore_status rlcore_policy_act(rlcore_policy *policy, int32_t count,
 
 /** Acts as rlcore_policy_act() does, and also scores every discrete option.
  *
- *  @param scores  Receives [count] rows of rlcore_policy_score_size(): Q-values for DQN, otherwise probabilities.
+ *  @param scores  Receives [count] rows of rlcore_policy_score_size(): Q-values for DQN and PQN, else probabilities.
  *                 A masked option has the Q-value -FLT_MAX or the probability 0. */
 RLCORE_API rlcore_status rlcore_policy_act_with_scores(rlcore_policy *policy, int32_t count, const int32_t *slots,
                                                        const void *observations, float *actions, float *scores);
@@ -347,8 +348,8 @@ RLCORE_API rlcore_status rlcore_policy_reset(rlcore_policy *policy, int32_t coun
 /** The policy's settings, which it owns: the spaces, the network's shape, and the changeable ones. NULL for NULL. */
 RLCORE_API const rlcore_config *rlcore_policy_config(const rlcore_policy *policy);
 
-/** Changes `slots` (which allocates, and resets every slot), `seed`, `sample`, or how much a sampling DQN, DDPG or TD3
- *  policy explores: `sample_epsilon` and `sample_noise`. */
+/** Changes `slots` (which allocates, and resets every slot), `seed`, `sample`, or how much a sampling DQN, PQN, DDPG or
+ *  TD3 policy explores: `sample_epsilon` and `sample_noise`. */
 RLCORE_API rlcore_status rlcore_policy_set(rlcore_policy *policy, const char *key, const char *value);
 
 /** Creates settings with the keys of rlcore_policy_config(), at their defaults. */

@@ -52,7 +52,7 @@ class Policy(Decider):
     def act_with_scores(
         self, observations: ArrayLike, slots: ArrayLike | None = None
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """As act(), with a score for every discrete option: Q-values for DQN, otherwise probabilities."""
+        """As act(), with a score for every discrete option: Q-values for DQN and PQN, otherwise probabilities."""
         rows, batch = self._spaces._readable("observations", observations)
         count = integer("the count", math.prod(batch))
         actions = np.empty((*batch, self._spaces.action_size), np.float32)
@@ -80,7 +80,7 @@ class Policy(Decider):
     def arrays(self) -> dict[str, NDArray[np.float32]]:
         """Copies of the weights and the normaliser, with the names and layouts that they have in a file.
 
-        DQN also has `value_units`, an offset and a size: a network output q is a return of offset + size * q.
+        DQN and PQN also have `value_units`, an offset and a size: an output q is a return of offset + size * q.
         """
         with File(self.to_bytes()) as file:
             return file.arrays()

@@ -13,6 +13,7 @@ BOUNDS = {"action_low": (2, -0.1), "action_high": (6, 0.3)}
 BYTES = {"observation_type": "byte", **BOUNDS}
 CASES = [
     ("dqn", {"discrete_actions": 4, "dueling": True, "action_mask": True}),
+    ("pqn", {"discrete_actions": 4, "action_mask": True}),
     ("ddpg", {**BOUNDS, "activation": "leaky_relu", "leaky_slope": 0.3, "frame_stack": 3}),
     ("td3", {**BOUNDS, "activation": "sigmoid", "hidden": ()}),
     ("sac", {**BOUNDS, "layer_norm": True, "extra_features": 2}),
