@@ -33,7 +33,7 @@ rlcore_status rlc_prepare_acting(const char *algorithm, const rlc_behaviour_sett
     RLC_TRY(rlc_encoder_init(encoder, settings));
     if (settings->body.lstm_size && !kinds[index].takes_lstm)
         return rlc_fail(RLCORE_ERROR_ARGUMENT,
-                        "lstm_size is %d, but %s cannot train an LSTM; use ppo, pqn or impala, or set frame_stack",
+                        "lstm_size is %d, but %s cannot train an LSTM; use ppo or impala, or set frame_stack",
                         settings->body.lstm_size, kinds[index].name);
     *head = kinds[index].head;
     return rlc_head_check(*head, kinds[index].name, encoder);

@@ -25,6 +25,7 @@ kernel_sources = files(
   'kernels/rows.c',
   'kernels/sparse.c',
   'kernels/split.c',
+  'kernels/winograd.c',
 )
 
 subdir('layers')

@@ -147,7 +147,7 @@ SOME_ALGORITHMS(a_squashed_action_is_scaled_after_its_tanh, "action_low=-2 actio
 SOME_ALGORITHMS(a_masked_option_is_never_chosen, "observation_shape=1 discrete_actions=3 action_mask=true")
 {
     const bool values = has_setting(config, "epsilon_end");
-    set_known(config, "warmup_steps=0 epsilon_start=0.4 epsilon_end=0.4 learning_rate=0");
+    set_known(config, "warmup_steps=0 epsilon_start=0.4 epsilon_end=0.4 learning_rate=0 dueling=false");
     rlcore_agent *agent = create_agent(NULL, config);
     set_weights(agent, "", 0, NULL);
     set_weights(agent, values ? "q.bias" : "action.bias", 3, (float[]){0, 1, 100});

@@ -9,6 +9,7 @@ unit_tests += {
   'normaliser': files('test_normaliser.c'),
   'shortcuts': files('test_shortcuts.c') + nn_fixtures,
   'torsos': files('test_torsos.c') + nn_fixtures,
+  'winograd': files('test_winograd.c') + nn_fixtures,
 }
 reference_tests += {'layers_reference': files('test_layers_reference.c') + nn_fixtures}
 thread_tests += {'torso_threads': files('test_threads.c') + nn_fixtures}

@@ -169,7 +169,7 @@ static uint64_t run_trial(rlcore_context *context, trial each, bool checks)
 
 /* At these densities some sets skip zeros, by rows or in groups, where others do not. */
 static const trial trials[] = {{16, 64, 4, 2, false, 0.1F},
-                               {32, 64, 2, 1, false, 0.45F},
+                               {32, 64, 2, 2, false, 0.45F},
                                {24, 64, 3, 2, true, 0.3F},
                                {4, 20, 3, 1, true, 0.1F},
                                {5, 7, 4, 1, false, 0.05F}};

@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-#define KERNELS_OF(set)                                                                           \
-    {                                                                                             \
-#set, &rlc_product_kernels_##set, &rlc_sparse_kernels_##set, &rlc_split_kernels_##set,    \
-            &rlc_elementwise_kernels_##set, &rlc_row_kernels_##set, &rlc_optimizer_kernels_##set, \
-            &rlc_image_kernels_##set, &rlc_lstm_kernels_##set, &rlc_acting_kernels_##set          \
+#define KERNELS_OF(set)                                                                                                \
+    {                                                                                                                  \
+#set, &rlc_product_kernels_##set, &rlc_sparse_kernels_##set, &rlc_split_kernels_##set,                         \
+            &rlc_winograd_kernels_##set, &rlc_elementwise_kernels_##set, &rlc_row_kernels_##set,                       \
+            &rlc_optimizer_kernels_##set, &rlc_image_kernels_##set, &rlc_lstm_kernels_##set, &rlc_acting_kernels_##set \
     }
 
 typedef struct candidate {

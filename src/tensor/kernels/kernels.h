@@ -11,12 +11,14 @@
 #include "tensor/kernels/rows.h"
 #include "tensor/kernels/sparse.h"
 #include "tensor/kernels/split.h"
+#include "tensor/kernels/winograd.h"
 
 struct rlc_kernels {
     const char *name;
     const rlc_product_kernels *product;
     const rlc_sparse_kernels *sparse;
     const rlc_split_kernels *split;
+    const rlc_winograd_kernels *winograd;
     const rlc_elementwise_kernels *elementwise;
     const rlc_row_kernels *rows;
     const rlc_optimizer_kernels *optimizer;

@@ -1,5 +1,6 @@
 /* The convolution op and its forward pass. */
-#include "tensor/layers/convolution.h"
+#include "tensor/layers/convolution_backward.h"
+#include "tensor/layers/winograd.h"
 
 #include <string.h>
 
@@ -24,41 +25,10 @@ static void take_scratch(rlcore_tape *tape, rlc_convolving *c)
     if (c->pool.kernel && trains)
         c->winners = take_words(tape, (int64_t)c->images * rlc_window_positions(&c->pool) * c->filters);
     rlc_convolution_reserve_backward(tape, c);
+    if (RLC_HAS_SHORTCUTS) rlc_winograd_plan(tape, c);
 }
 
-void rlc_fill_offsets(int32_t *table, int32_t rows, int32_t columns, int64_t row_step, int64_t column_step)
-{
-    for (int32_t i = 0; table && i < rows; i++)
-        for (int32_t j = 0; j < columns; j++) *table++ = (int32_t)(i * row_step + j * column_step);
-}
-
-const float *rlc_paint_image(const rlc_convolving *c, int32_t lane, int32_t image)
-{
-    if (!c->canvases) return rlc_tensor_row(c->x, image);
-    const rlc_window *w = &c->window;
-    float *canvas = c->canvases + lane * c->canvas_floats, *origin = canvas + rlc_canvas_origin(c);
-    if (!c->x) {
-        c->kernels->image->paint_bytes(w, c->planes + (int64_t)image * w->channels, origin, c->pitch);
-        return canvas;
-    }
-    const int32_t line = w->width * w->channels;
-    const rlc_matrix lines = {rlc_tensor_row(c->x, image), w->height, line, line};
-    if (c->rectify_input)
-        c->kernels->image->rectify(&lines, origin, c->pitch);
-    else
-        c->kernels->rows->copy(&lines, false, origin, c->pitch, false);
-    return canvas;
-}
-
-rlc_upcoming rlc_upcoming_image(const rlcore_tensor *x, bool gradient, int32_t image, int32_t share, int32_t shares)
-{
-    if (!x || image >= x->rows) return (rlc_upcoming){0};
-    const int32_t first = rlc_part_start(x->columns, share, shares);
-    return (rlc_upcoming){(gradient ? x->gradient : x->data) + (int64_t)image * x->stride + first,
-                          rlc_part_start(x->columns, share + 1, shares) - first};
-}
-
-static void convolve_image(const rlc_convolving *c, int32_t lane, int32_t image, float *out)
+static void convolve_image(const rlc_convolving *c, int32_t lane, int32_t image)
 {
     c->kernels->sparse->multiply_patches(&(rlc_patch_product){
         .rows = rlc_window_positions(&c->window),
@@ -74,7 +44,7 @@ static void convolve_image(const rlc_convolving *c, int32_t lane, int32_t image,
         .b_stride = c->weight->stride,
         .start = c->bias->data,
         .addend = c->addend ? rlc_tensor_row(c->addend, image) : NULL,
-        .c = out,
+        .c = rlc_image_result(c, lane, image),
         .c_stride = c->filters,
         .upcoming = {rlc_upcoming_image(c->x, false, image + 1, 0, 1),
                      rlc_upcoming_image(c->addend, false, image + 1, 0, 1)},
@@ -86,22 +56,23 @@ static void convolve_images(const void *argument, rlc_share share)
     const rlc_convolving *c = argument;
     const rlc_share own = rlc_own_units(share);
     for (int32_t image = own.first; image < own.first + own.count; image++) {
-        float *result = c->unpooled ? c->unpooled + own.lane * c->unpooled_floats : rlc_tensor_row(c->y, image);
-        convolve_image(c, own.lane, image, result);
-        if (c->unpooled)
-            c->kernels->image->max_pool(&c->pool, result, rlc_tensor_row(c->y, image),
-                                        c->winners ? c->winners + (int64_t)image * c->y->columns : NULL);
+        convolve_image(c, own.lane, image);
+        rlc_pool_result(c, own.lane, image);
     }
 }
 
 static void run_forward(const rlcore_tape *tape, const rlc_convolving *c)
 {
     const rlc_window *w = &c->window;
+    if (rlc_is_winograd(c)) {
+        rlc_winograd_forward(tape, c);
+        return;
+    }
     if (rlc_tape_step_is_due(tape)) {
         if (w->same) memset(c->canvases, 0, (size_t)(c->lanes * c->canvas_floats) * sizeof(float));
         rlc_fill_offsets(c->corners, w->out_height, w->out_width, rlc_window_row_step(c), rlc_window_step(c));
     }
-    rlc_job_run(tape, &(rlc_job){convolve_images, c, c->images, c->lanes, rlc_image_work(c)});
+    rlc_job_run(tape, &(rlc_job){convolve_images, c, c->images, c->lanes, rlc_bundle_work(c)});
 }
 
 static bool shapes_fit(rlcore_tape *tape, const char *name, const rlc_convolving *c, int32_t outputs)

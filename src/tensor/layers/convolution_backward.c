@@ -1,5 +1,7 @@
-/* A convolution's backward pass. One thread does all of an image, while its gradient is in the cache. */
-#include "tensor/layers/convolution.h"
+/* One thread does all of an image, while its gradient is in the cache. */
+#include "tensor/layers/convolution_backward.h"
+
+#include "tensor/layers/winograd.h"
 
 #include <string.h>
 
@@ -39,7 +41,7 @@ static int32_t count_groups(const rlc_convolving *c)
     int64_t groups = 1;
     while (2 * groups <= rlc_min(MOST_GROUPS, c->images) && 2 * groups * c->sum_floats <= MOST_SUM_FLOATS &&
            2 * groups * GROUP_POSITIONS <= (int64_t)c->images * rlc_window_positions(&c->window) &&
-           2 * groups * RLC_LEAST_SHARE <= c->images * rlc_image_work(c))
+           2 * groups * RLC_LEAST_SHARE <= c->images * rlc_bundle_work(c))
         groups *= 2;
     return (int32_t)groups;
 }
@@ -70,16 +72,6 @@ static int32_t band_count(const rlc_convolving *c)
     return rlc_max(1, w->out_height / rlc_max(cached, (BAND_POSITIONS + w->out_width - 1) / w->out_width));
 }
 
-static float *gradient_row(const rlcore_tensor *x, int32_t image)
-{
-    return x->gradient + (int64_t)image * x->stride;
-}
-
-static float *weight_sums(const rlc_convolving *c, int32_t group)
-{
-    return c->sums + group * c->sum_floats + bias_floats(c);
-}
-
 static rlc_correlation correlation_of(const rlc_convolving *c, const float *gradient)
 {
     return (rlc_correlation){{gradient, rlc_window_positions(&c->window), c->filters, c->filters},
@@ -94,7 +86,7 @@ static void back_to_weight(const rlc_convolving *c, int32_t lane, int32_t image,
 {
     const rlc_window *w = &c->window;
     const float *canvas = rlc_paint_image(c, lane, image);
-    float *sums = weight_sums(c, image % c->groups);
+    float *sums = rlc_weight_sums(c, image % c->groups);
     if (c->correlates) {
         rlc_correlation correlation = correlation_of(c, gradient);
         correlation.canvas = canvas;
@@ -156,52 +148,29 @@ static void back_to_canvas(const rlc_convolving *c, int32_t image, int32_t next,
     }
 }
 
-static void back_to_image(const rlc_convolving *c, int32_t lane, int32_t image, int32_t next, const float *gradient)
-{
-    float *canvas = c->gradient_canvases + lane * c->canvas_floats;
-    back_to_canvas(c, image, next, gradient, canvas);
-    const int32_t line = c->window.width * c->window.channels;
-    const rlc_matrix lines = {canvas + rlc_canvas_origin(c), c->window.height, line, c->pitch};
-    if (c->rectify_input)
-        c->kernels->image->rectify_back(&lines, rlc_tensor_row(c->x, image), gradient_row(c->x, image), line,
-                                        c->adds[X]);
-    else
-        c->kernels->rows->copy(&lines, false, gradient_row(c->x, image), line, c->adds[X]);
-}
-
-/* The gradient of one image's result, before any pool. */
-static const float *result_gradient(const rlc_convolving *c, int32_t lane, int32_t image)
-{
-    if (!c->unpooled) return gradient_row(c->y, image);
-    float *gradient = memset(c->unpooled + lane * c->unpooled_floats, 0, (size_t)c->unpooled_floats * sizeof(float));
-    c->kernels->image->max_pool_back(&c->pool, gradient_row(c->y, image), c->winners + (int64_t)image * c->y->columns,
-                                     gradient);
-    return gradient;
-}
-
 static void back_from_image(const rlc_convolving *c, int32_t lane, int32_t image, int32_t next)
 {
-    const float *gradient = result_gradient(c, lane, image);
-    const rlc_matrix whole = {gradient, 1, c->y->columns, c->y->stride};
-    const rlc_matrix by_position = {gradient, rlc_window_positions(&c->window), c->filters, c->filters};
-    if (c->wanted[BIAS])
-        c->kernels->rows->sum_each_column(&by_position, c->sums + image % c->groups * c->sum_floats,
-                                          image >= c->groups);
+    const float *gradient = rlc_back_to_result(c, lane, image);
     if (c->wanted[WEIGHT]) back_to_weight(c, lane, image, next, gradient);
-    if (c->wanted[ADDEND])
-        c->kernels->rows->copy(&whole, false, gradient_row(c->addend, image), c->y->stride, c->adds[ADDEND]);
-    if (c->wanted[X]) back_to_image(c, lane, image, next, gradient);
+    if (!c->wanted[X]) return;
+    float *canvas = c->gradient_canvases + lane * c->canvas_floats;
+    back_to_canvas(c, image, next, gradient, canvas);
+    rlc_back_from_canvas(c, canvas, image);
 }
 
 /* A group at a time, whose sums then stay in the cache. */
-static void back_from_images(const void *argument, rlc_share share)
+static void back_from_bundles(const void *argument, rlc_share share)
 {
     const rlc_convolving *c = argument;
     const int32_t groups = rlc_min(c->groups, share.count), end = share.first + share.count;
     for (int32_t i = rlc_part_start(groups, share.lane, share.lanes);
          i < rlc_part_start(groups, share.lane + 1, share.lanes); i++)
-        for (int32_t image = share.first + i; image < end; image += c->groups)
-            back_from_image(c, share.lane, image, image + c->groups < end ? image + c->groups : share.first + i + 1);
+        for (int32_t bundle = share.first + i; bundle < end; bundle += c->groups)
+            if (rlc_is_winograd(c))
+                rlc_winograd_back_from_bundle(c, share.lane, bundle);
+            else
+                back_from_image(c, share.lane, bundle,
+                                bundle + c->groups < end ? bundle + c->groups : share.first + i + 1);
 }
 
 /* ---- Adding the groups up ---------------------------------------------------------------------------------------- */
@@ -224,7 +193,7 @@ static void add_up_taps(const void *argument, rlc_share share)
     for (int32_t unit = own.first; unit < own.first + own.count; unit++) {
         const int32_t in_line = unit % vectors_in_line(c) * RLC_LANES, taps = rlc_min(line_of(c) - in_line, RLC_LANES);
         const int64_t at = ((int64_t)(unit / vectors_in_line(c)) * line_of(c) + in_line) * stride;
-        float *sums = weight_sums(c, 0) + (c->correlates ? (int64_t)unit * RLC_LANES : at);
+        float *sums = rlc_weight_sums(c, 0) + (c->correlates ? (int64_t)unit * RLC_LANES : at);
         if (!c->correlates) {
             const rlc_matrix part = {sums, taps, c->filters, stride};
             add_to_first_group(c, sums, part);
@@ -253,13 +222,14 @@ static void start_pass(const rlcore_tape *tape, const rlc_node *node, rlc_convol
         c->wanted[i] = node->wanted[i];
         c->adds[i] = c->wanted[i] && rlc_gradient_adds(node->op.inputs[i]);
     }
+    if (rlc_is_winograd(c)) return;
     rlc_fill_offsets(c->taps, w->kernel, line_of(c), c->pitch, 1);
     rlc_fill_offsets(c->outputs, 1, rlc_window_positions(w), 0, c->filters);
     if (c->wanted[X])
         c->kernels->product->transpose(c->weight->rows, c->filters, c->weight->data, c->weight->stride,
                                        c->transposed_weight, rlc_stride_for(c->weight->rows));
     if (!c->wanted[WEIGHT]) return;
-    const rlc_correlation first = correlation_of(c, result_gradient(c, 0, 0));
+    const rlc_correlation first = correlation_of(c, rlc_result_gradient(c, 0, 0));
     c->correlates = c->kernels->sparse->suits(&first);
 }
 
@@ -267,11 +237,12 @@ void rlc_convolution_backward(const rlcore_tape *tape, const rlc_node *node)
 {
     rlc_convolving *c = node->saved;
     if (rlc_tape_step_is_due(tape)) start_pass(tape, node, c);
+    if (rlc_is_winograd(c) && c->wanted[X]) rlc_winograd_transpose(tape, c);
     /* Kernels read whole vectors, so threads share only those rows of a gradient that whole vectors do not overrun. */
     const bool narrow = c->filters <= RLC_NARROW;
     const bool overruns = narrow || (c->wanted[X] && c->window.width * c->window.channels % RLC_LANES);
-    rlc_job_run(tape, &(rlc_job){back_from_images, c, c->images, overruns ? 1 : rlc_min(c->lanes, c->groups),
-                                 rlc_image_work(c) * (c->wanted[WEIGHT] + c->wanted[X])});
+    rlc_job_run(tape, &(rlc_job){back_from_bundles, c, rlc_bundles(c), overruns ? 1 : rlc_min(c->lanes, c->groups),
+                                 rlc_bundle_work(c) * (c->wanted[WEIGHT] + c->wanted[X])});
     if (c->wanted[WEIGHT])
         rlc_job_run(tape, &(rlc_job){add_up_taps, c, c->window.kernel * vectors_in_line(c), narrow ? 1 : c->lanes,
                                      RLC_WORK_TO_MOVE * RLC_LANES * c->filters * c->groups});

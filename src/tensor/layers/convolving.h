@@ -1,7 +1,7 @@
-/* What a convolution's two passes share. They take one image at a time, and copy it onto a padded canvas. With the
+/* What a convolution's passes share. The direct ones copy one image at a time onto a padded canvas. With the
  * channels last, each row of a window is then contiguous, so all three products read their patches from the canvas. */
-#ifndef RLC_TENSOR_LAYERS_CONVOLUTION_H
-#define RLC_TENSOR_LAYERS_CONVOLUTION_H
+#ifndef RLC_TENSOR_LAYERS_CONVOLVING_H
+#define RLC_TENSOR_LAYERS_CONVOLVING_H
 
 #include "tensor/job.h"
 #include "tensor/layers/image.h"
@@ -15,6 +15,18 @@ enum {
     RLC_CONVOLUTION_INPUTS
 };
 
+/* See winograd.h. */
+typedef struct rlc_winograd {
+    int32_t step;          /* outputs along a tile's side; 0 if the convolution is direct */
+    int32_t across, tiles; /* in an image */
+    int32_t depth;         /* values in a cell */
+    /* The products take a bundle of small images at once, or a band of a large one's tiles. */
+    int32_t bundle, band;
+    /* Matrices, one for each point. */
+    float *weight, *transposed_weight;
+    float *inputs, *outputs, *weight_sums; /* for each lane */
+} rlc_winograd;
+
 typedef struct rlc_convolving {
     const rlc_kernels *kernels;
     rlc_window window, pool;
@@ -22,6 +34,8 @@ typedef struct rlc_convolving {
     bool rectify_input;
     rlcore_tensor *weight, *bias, *x, *addend, *y;
     const uint8_t *const *planes; /* in place of `x` */
+
+    rlc_winograd winograd;
 
     int32_t lanes; /* each has its own canvases */
     int32_t pitch; /* floats in a row of a canvas */
@@ -32,7 +46,7 @@ typedef struct rlc_convolving {
     float *unpooled; /* for each lane, one image's result or its gradient */
     float *winners;  /* for each image; NULL if nothing needs a gradient */
 
-    /* For the parameters' gradients. Image i adds to the sums of group i mod `groups`, which the shapes alone fix. */
+    /* For the parameters' gradients. Bundle i adds to the sums of group i mod `groups`, which the shapes alone fix. */
     int32_t groups;
     int64_t sum_floats;
     float *sums;   /* for each group: the bias's, and then the weight's */
@@ -63,11 +77,43 @@ static inline int32_t rlc_canvas_origin(const rlc_convolving *c)
     return c->window.top * c->pitch + c->window.left * c->window.channels;
 }
 
-/* Of one of the three products. */
-static inline int64_t rlc_image_work(const rlc_convolving *c)
+static inline bool rlc_is_winograd(const rlc_convolving *c)
 {
-    return (int64_t)rlc_window_positions(&c->window) * c->filters * rlc_window_taps(&c->window);
+    return RLC_HAS_SHORTCUTS && c->winograd.step;
 }
+
+/* A bundle is the images that a thread takes at once. */
+static inline int32_t rlc_bundle_size(const rlc_convolving *c)
+{
+    return rlc_is_winograd(c) ? c->winograd.bundle : 1;
+}
+
+static inline int32_t rlc_bundles(const rlc_convolving *c)
+{
+    return (c->images - 1) / rlc_bundle_size(c) + 1;
+}
+
+/* Of one of the three products, done directly. */
+static inline int64_t rlc_bundle_work(const rlc_convolving *c)
+{
+    return (int64_t)rlc_window_positions(&c->window) * c->filters * rlc_window_taps(&c->window) * rlc_bundle_size(c);
+}
+
+static inline float *rlc_weight_sums(const rlc_convolving *c, int32_t group)
+{
+    return c->sums + group * c->sum_floats + rlc_round_up(c->filters, RLC_LANES);
+}
+
+/* Where an image's result goes. Once it is whole, rlc_pool_result() takes it through any pool. */
+float *rlc_image_result(const rlc_convolving *c, int32_t lane, int32_t image);
+void rlc_pool_result(const rlc_convolving *c, int32_t lane, int32_t image);
+
+/* The gradient of an image's result, before any pool. The second also passes it on to the bias and the addend. */
+const float *rlc_result_gradient(const rlc_convolving *c, int32_t lane, int32_t image);
+const float *rlc_back_to_result(const rlc_convolving *c, int32_t lane, int32_t image);
+
+/* Passes the gradient that has been summed on a canvas on to that image of x. */
+void rlc_back_from_canvas(const rlc_convolving *c, const float *canvas, int32_t image);
 
 /* An image as the products see it. */
 const float *rlc_paint_image(const rlc_convolving *c, int32_t lane, int32_t image);
@@ -77,9 +123,5 @@ rlc_upcoming rlc_upcoming_image(const rlcore_tensor *x, bool gradient, int32_t i
 
 /* Fills `table` [rows, columns] with offsets, unless it is NULL. */
 void rlc_fill_offsets(int32_t *table, int32_t rows, int32_t columns, int64_t row_step, int64_t column_step);
-
-/* Takes what the backward pass will need. */
-void rlc_convolution_reserve_backward(rlcore_tape *tape, rlc_convolving *c);
-void rlc_convolution_backward(const rlcore_tape *tape, const rlc_node *node);
 
 #endif
