@@ -49,7 +49,7 @@ static rlcore_status build(const rlcore_context *context, const rlcore_config *c
     rlc_learner *learner = agent->learner;
     RLC_TRY(rlc_intake_init(&agent->intake, learner));
     RLC_NEW(context, agent->sentences, RLC_FINDING_KINDS);
-    RLC_TRY(rlc_agent_add_slots(agent, &learner->encoder, learner->models[0].online, learner->head));
+    RLC_TRY(rlc_agent_add_slots(agent, &learner->encoder, rlc_acting_network(learner), learner->head));
     rlc_selector_seed(&agent->selector, agent->settings->seed, RLC_STREAM_ACTING);
     return RLCORE_OK;
 }

@@ -1,5 +1,5 @@
 /* Parallelised Q-learning (Gallici et al., 2024). Fresh steps from many slots and layer normalisation keep it stable,
- * with no replay and no target network. */
+ * with no replay and no target network: the learner's "target" is only an average to act with. */
 #include "algos/on_policy/minibatches.h"
 #include "algos/on_policy/policy_gradient.h"
 #include "algos/on_policy/round_phases.h"
@@ -7,28 +7,35 @@
 
 enum { LOSS, MEAN_Q };
 
+/* Normalised layers learn ever more slowly as their weights grow, and this holds them back. */
+#define WEIGHT_DECAY 0.06
+#define TEXT(value) #value
+#define TEXT_OF(macro) TEXT(macro)
+
 typedef struct pqn_settings {
     rlc_minibatch_settings minibatches;
-    double action_gap, epsilon_start, epsilon_end;
+    double tau, action_gap, epsilon_start, epsilon_end;
     int64_t epsilon_duration;
 } pqn_settings;
 
 #define SETTING(...) RLC_SETTING(pqn_settings, __VA_ARGS__)
 static const rlc_setting table[] = {
     RLC_SETTING(rlc_minibatch_settings, rollout_steps, RLC_INTEGER, "0", 0, RLC_MOST_ROLLOUT_STEPS,
-                "Steps in a round, summed over slots; 0 for 32 per slot, and at least 1024, or 4096 with one slot"),
+                "Steps in a round, summed over slots; 0 for 32 per slot, and at least 2048, or 4096 with one slot"),
     RLC_SETTING(rlc_minibatch_settings, epochs, RLC_INTEGER, "3", 1, 1000, "Passes over each round"),
     RLC_SETTING(rlc_minibatch_settings, batch_size, RLC_INTEGER, "0", 0, RLC_MAX_BATCH,
                 "Most steps in an update; 0 for 2 per slot, and at least 128"),
-    RLC_SETTING(rlc_on_policy_settings, lambda, RLC_NUMBER, "0.75", 0, 1,
+    RLC_SETTING(rlc_on_policy_settings, lambda, RLC_NUMBER, "0.82", 0, 1,
                 "Decay of the trace: 0 trusts the best Q-value, 1 the rewards"),
     RLC_SETTING(rlc_on_policy_settings, unroll_length, RLC_INTEGER, "20", 1, 4096,
                 "Most steps in an unroll, for an LSTM"),
-    SETTING(action_gap, RLC_NUMBER, "0.95", 0, 0.999,
+    SETTING(tau, RLC_NUMBER, "0.002", 1e-6, 1, "How far the weights that act move towards the latest in an update",
+            .changeable = true),
+    SETTING(action_gap, RLC_NUMBER, "0.92", 0, 0.999,
             "Share of an action's shortfall from the best that is taken off its target; 0 for plain Q-values",
             .changeable = true),
     SETTING(epsilon_start, RLC_NUMBER, "1", 0, 1, "Chance of a random action at the start", .changeable = true),
-    SETTING(epsilon_end, RLC_NUMBER, "0.25", 0, 1, "Chance that it falls evenly to", .changeable = true),
+    SETTING(epsilon_end, RLC_NUMBER, "0.35", 0, 1, "Chance that it falls evenly to", .changeable = true),
     SETTING(epsilon_duration, RLC_COUNT, "0", 0, RLC_MAX_COUNT,
             "Steps of the fall; 0 for a tenth of total_steps, and at least 20 rounds", .changeable = true),
     {0},
@@ -45,12 +52,22 @@ static void suit(rlc_agent_settings *agent)
     rlc_minibatch_settings *settings = (rlc_minibatch_settings *)agent;
     const int32_t slots = rlc_playing_slots(agent);
     if (!settings->batch_size) settings->batch_size = rlc_min(rlc_max(2 * slots, 128), RLC_MAX_BATCH);
-    rlc_suit_minibatches(agent, rlc_max(4096 / slots, 1024));
+    rlc_suit_minibatches(agent, rlc_max(4096 / slots, 2048));
+    /* Other optimizers add the decay to the gradient, which this much would swamp. */
+    if (agent->optimizer.optimizer != RLC_ADAMW && agent->optimizer.weight_decay == WEIGHT_DECAY)
+        agent->optimizer.weight_decay = 0;
 }
 
 static rlcore_status build(rlc_learner *learner)
 {
-    return rlc_learner_add_model(learner, "policy", rlc_head_network(RLC_HEAD_Q, &learner->encoder), 0, false);
+    return rlc_learner_add_model(learner, "policy", rlc_head_network(RLC_HEAD_Q, &learner->encoder), 0, true);
+}
+
+/* The best action follows every small error in the values, and an average of recent weights has fewer. */
+static float average_step(const rlc_learner *learner)
+{
+    const double early = 2 / (2 + (double)learner->updates); /* soon forgets the first, random ones */
+    return rlc_clamp((float)early, (float)settings_of(learner)->tau, 1);
 }
 
 static rlc_curve epsilon_curve(const rlc_learner *learner)
@@ -116,8 +133,8 @@ const rlc_algorithm rlc_pqn = {
     .schema = {"pqn",
                sizeof(pqn_settings),
                {RLC_AGENT_TABLES, {rlc_rollout_table, 0}, {rlc_dueling_table, 0}, {table, 0}},
-               "layer_norm=true dueling=true gamma=0.97 max_gradient_norm=10 learning_rate=2e-3 "
-               "learning_rate_half_life=10000"},
+               "layer_norm=true dueling=true gamma=0.98 max_gradient_norm=10 learning_rate=2e-3 "
+               "learning_rate_half_life=10000 optimizer=adamw weight_decay=" TEXT_OF(WEIGHT_DECAY)},
     .summary = "On-policy Q-learning for one discrete choice; cheap on pixels and with many slots",
     .source = &rlc_rollout_source,
     .family = &rlc_minibatch_family,
@@ -126,6 +143,7 @@ const rlc_algorithm rlc_pqn = {
     .phases = {&rlc_list_phase, &rlc_value_phase, &rlc_advantage_phase, &rlc_shuffle_phase, &learn},
     .logs = {"loss", "mean_q"},
     .epsilon = epsilon,
+    .average_step = average_step,
     .curves = {[RLC_EPSILON] = epsilon_curve},
     .value = value,
 };

@@ -98,6 +98,9 @@ typedef struct rlc_algorithm {
     rlcore_tensor *(*value)(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations);
     /* The chance of a random action. Without it, that is 1 in the warm-up and then 0. */
     double (*epsilon)(const rlc_learner *learner);
+    /* With this, the first network's target is what acts and is saved as the policy. It is how far that moves in an
+     * update. */
+    float (*average_step)(const rlc_learner *learner);
     /* The schedules that it has beside the learning rate's. */
     rlc_curve (*curves[RLC_SCHEDULED_COUNT])(const rlc_learner *learner);
     /* Fills in the noise on a deterministic action. */

@@ -59,6 +59,13 @@ static rlcore_status run_chunks(rlc_learner *learner, int64_t deadline)
     return status == RLCORE_ERROR_NUMERIC ? not_finite(learner, "loss") : status;
 }
 
+static float target_step_of(const rlc_learner *learner)
+{
+    const rlc_algorithm *algorithm = learner->algorithm;
+    if (algorithm->average_step) return algorithm->average_step(learner);
+    return algorithm->source->target_step ? algorithm->source->target_step(learner) : 0;
+}
+
 /* Under a time budget, large networks take several calls. No weight moves until every gradient is known to be finite.
  */
 static rlcore_status step_optimizers(rlc_learner *learner, uint32_t chosen, bool *finished)
@@ -73,8 +80,7 @@ static rlcore_status step_optimizers(rlc_learner *learner, uint32_t chosen, bool
         if (!rlc_optimizer_gather(optimizers[i], &allowance)) return RLCORE_OK;
         if (!isfinite(rlc_optimizer_gradient_norm(optimizers[i]))) return not_finite(learner, "gradient");
     }
-    const rlc_source *source = learner->algorithm->source;
-    const float target_step = source->target_step ? source->target_step(learner) : 0;
+    const float target_step = target_step_of(learner);
     for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++)
         if (optimizers[i] && !rlc_optimizer_apply(optimizers[i], rlc_learner_rate(learner, i), target_step, &allowance))
             return RLCORE_OK;

@@ -69,9 +69,10 @@ int64_t rlc_learner_dropped_steps(const rlc_learner *learner)
 
 void rlc_learner_adopt(rlc_learner *learner, rlc_value_units units)
 {
-    const rlc_model *acting = &learner->models[0];
-    rlc_head_bound_deviations(learner->head, acting->online);
-    if (acting->target) rlc_network_blend(acting->target, acting->online, 1);
+    const rlc_model *model = &learner->models[0];
+    rlcore_network *acting = rlc_acting_network(learner);
+    rlc_head_bound_deviations(learner->head, acting);
+    if (model->target) rlc_network_blend(acting == model->online ? model->target : model->online, acting, 1);
     rlc_scaling_adopt(&learner->scaling, units);
     learner->watch.came_trained = true;
     if (learner->algorithm->adopt) learner->algorithm->adopt(learner);

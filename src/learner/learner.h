@@ -58,7 +58,7 @@ struct rlc_learner {
     rlc_encoder encoder;
     int32_t lanes; /* its own slots, then each actor's */
 
-    rlc_model models[RLC_MAX_MODELS]; /* the first acts */
+    rlc_model models[RLC_MAX_MODELS]; /* the first acts, or its target does */
     int32_t model_count;
     rlcore_optimizer *optimizers[RLC_MAX_OPTIMIZERS];
     int32_t chunk; /* the most rows on the tape at once */
@@ -94,6 +94,11 @@ rlc_network_spec rlc_learner_critic(const rlc_learner *learner, int32_t extra_in
 
 /* The work of one row through every trained network, in multiply-adds. */
 int64_t rlc_learner_cost(const rlc_learner *learner);
+
+static inline rlcore_network *rlc_acting_network(const rlc_learner *learner)
+{
+    return learner->algorithm->average_step ? learner->models[0].target : learner->models[0].online;
+}
 
 static inline const rlc_phase *rlc_current_phase(const rlc_learner *learner)
 {

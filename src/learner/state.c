@@ -145,10 +145,11 @@ static void visit_driver(rlc_learner *learner, rlc_visitor *visitor)
 void rlc_learner_visit_weights(const rlc_learner *learner, rlc_visitor *visitor)
 {
     for (const rlc_model *model = learner->models; model < learner->models + learner->model_count; model++) {
-        char target_name[RLC_NAME_CAPACITY];
-        (void)snprintf(target_name, sizeof target_name, "%s_target", model->name);
-        rlc_visit_network(model->online, model->name, visitor);
-        if (model->target) rlc_visit_network(model->target, target_name, visitor);
+        const bool averaged = model->target == rlc_acting_network(learner);
+        char other_name[RLC_NAME_CAPACITY];
+        (void)snprintf(other_name, sizeof other_name, "%s_%s", model->name, averaged ? "latest" : "target");
+        rlc_visit_network(averaged ? model->target : model->online, model->name, visitor);
+        if (model->target) rlc_visit_network(averaged ? model->online : model->target, other_name, visitor);
     }
 }
 

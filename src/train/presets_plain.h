@@ -55,11 +55,11 @@
 #define RLC_PLAIN_IMPALA \
     RLC_PLAIN_ACTOR_CRITIC "lambda=1 unrolls_per_update=4 clip_rho=1 clip_pg_rho=1 unclipped_vtrace=false "
 
-#define RLC_PLAIN_PQN                                                                                                \
-    RLC_PLAIN_AGENT                                                                                                  \
-        "activation=relu initialiser=pytorch layer_norm=true dueling=false extra_buffer_steps=0 rollout_steps=1024 " \
-        "epochs=2 batch_size=128 lambda=0.65 unroll_length=20 action_gap=0 epsilon_start=1 epsilon_end=0.05 "        \
-        "epsilon_duration=0 "
+#define RLC_PLAIN_PQN                                                                                            \
+    RLC_PLAIN_AGENT                                                                                              \
+    "activation=relu initialiser=pytorch layer_norm=true dueling=false extra_buffer_steps=0 rollout_steps=1024 " \
+    "epochs=2 batch_size=128 lambda=0.65 unroll_length=20 action_gap=0 tau=1 epsilon_start=1 epsilon_end=0.05 "  \
+    "epsilon_duration=0 "
 
 #define RLC_PLAIN_PPO                                                                                             \
     RLC_PLAIN_ACTOR_CRITIC "lambda=0.95 rollout_steps=1024 epochs=10 batch_size=128 clip_range=0.2 value_clip=0 " \

@@ -33,11 +33,15 @@ def main() -> int:
         hidden=256,
         initialiser="he",
         gamma=0.99,
+        rollout_steps=1024,
         epochs=2,
+        weight_decay=0,
+        tau=1,
         action_gap=0.8,
         learning_rate=5e-4,
         epsilon_end=0.005,
         epsilon_duration=250_000,
+        **{"lambda": 0.75},
     )
     print("| game | steps | minutes | return |\n| --- | --- | --- | --- |")
     while (minutes := (time.perf_counter() - started) / 60) < options.minutes and agent.metric("episode_return") < MARK:

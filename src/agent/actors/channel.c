@@ -8,7 +8,7 @@ enum { FRESH = 4 };
 
 static int64_t weight_span(const rlc_learner *learner)
 {
-    return rlc_network_parameters(learner->models[0].online)->span;
+    return rlc_network_parameters(rlc_acting_network(learner))->span;
 }
 
 rlcore_status rlc_channel_init(rlc_channel *channel, const rlcore_context *context, const rlc_learner *learner,
@@ -52,7 +52,8 @@ void rlc_channel_publish(rlc_channel *channel, const rlc_learner *learner)
     const int64_t span = weight_span(learner);
     snapshot->exploration = rlc_learner_exploration(learner);
     snapshot->updates = learner->updates;
-    memcpy(snapshot->weights, rlc_network_parameters(learner->models[0].online)->values, sizeof(float) * (size_t)span);
+    memcpy(snapshot->weights, rlc_network_parameters(rlc_acting_network(learner))->values,
+           sizeof(float) * (size_t)span);
     snapshot->units = learner->scaling.units;
     snapshot->normalises = learner->settings->behaviour.normalise_observations;
     if (rlc_encoder_normalises(&learner->encoder))
