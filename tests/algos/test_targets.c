@@ -205,6 +205,39 @@ static void pqn_blends_rewards_with_the_best_allowed_values_and_widens_gaps(void
     rlcore_agent_destroy(agent);
 }
 
+static void pqn_acts_and_ships_with_an_average_of_its_weights(void **unused)
+{
+    (void)unused;
+    rlcore_agent *agent = make_agent(NULL, "pqn",
+                                     RAW_UNITS "observation_shape=1 discrete_actions=2 hidden= dueling=false tau=0.25 "
+                                               "optimizer=sgd learning_rate=0.1 rollout_steps=1 epochs=1");
+    set_weights(agent, "", 0, NULL);
+    float average[2] = {0}, latest[2], got[2], action;
+    for (int32_t update = 0; update < 10; update++) {
+        assert_ok(rlcore_agent_act(agent, 1, NULL, &(float){0}, &action));
+        assert_ok(rlcore_agent_observe(agent, 1, NULL, &(float){1}, NULL, &(uint8_t){DIES}));
+        assert_near(after_an_update(agent, "updates"), update + 1, 0);
+        get_weights(agent, "policy_latest.q.bias", 2, latest);
+        for (int32_t i = 0; i < 2; i++)
+            average[i] += fmaxf(0.25F, 2 / (2.0F + (float)update)) * (latest[i] - average[i]);
+    }
+    assert_true(latest[0] + latest[1] > average[0] + average[1] + 0.05);
+    rlcore_policy *policy = create_policy(agent);
+    assert_ok(rlcore_policy_act_with_scores(policy, 1, NULL, &(float){0}, &action, got));
+    for (int32_t i = 0; i < 2; i++) assert_near(got[i], average[i], 1e-5);
+
+    assert_ok(rlcore_agent_adopt_policy(agent, policy));
+    get_weights(agent, "policy_latest.q.bias", 2, latest);
+    for (int32_t i = 0; i < 2; i++) assert_near(latest[i], average[i], 1e-5);
+
+    /* AdamW's default would swamp a gradient. */
+    char decay[16];
+    assert_ok(rlcore_config_get(rlcore_agent_config(agent), "weight_decay", decay, sizeof decay));
+    assert_string_equal(decay, "0");
+    rlcore_policy_destroy(policy);
+    rlcore_agent_destroy(agent);
+}
+
 static rlcore_agent *create_dqn(const char *settings)
 {
     rlcore_config *config = make_config(NULL, "dqn", "observation_shape=1 discrete_actions=3 hidden= gamma=1");
@@ -301,6 +334,7 @@ int main(void)
         cmocka_unit_test(the_policy_gradient_weighs_each_step_by_its_return),
         cmocka_unit_test(a_stale_step_counts_by_its_ratio_until_the_policy_has_moved_its_way),
         cmocka_unit_test(pqn_blends_rewards_with_the_best_allowed_values_and_widens_gaps),
+        cmocka_unit_test(pqn_acts_and_ships_with_an_average_of_its_weights),
         cmocka_unit_test(double_q_chooses_online_and_values_by_the_target),
         cmocka_unit_test(the_targets_maximum_is_over_the_next_steps_allowed_options),
         cmocka_unit_test(dueling_adds_centred_advantages_to_a_value),
