@@ -76,7 +76,9 @@ def main(options: list[str]) -> bool:
     print_headings("game", "steps", "minutes", "return")
     seeds = dict.fromkeys(arguments.games, seeds_of(arguments))
     finals = {}
-    for game, curves in run_cells(ProcessPoolExecutor(arguments.jobs), partial(train, arguments.steps, arguments.set), seeds):
+    for game, curves in run_cells(
+        ProcessPoolExecutor(arguments.jobs), partial(train, arguments.steps, arguments.set), seeds
+    ):
         for points in zip(*curves, strict=True):
             steps, minutes, finals[game] = (statistics.median(column) for column in zip(*points, strict=True))
             print_row(game, f"{steps:.0f}", f"{minutes:.1f}", f"{finals[game]:.1f}")

@@ -10,7 +10,13 @@ import hold
 import minatar_games
 import presets
 
-TABLES = {"games": games.main, "hold": hold.main, "crowds": crowds.main, "gym": gym_tasks.main, "minatar": minatar_games.main}
+TABLES = {
+    "games": games.main,
+    "hold": hold.main,
+    "crowds": crowds.main,
+    "gym": gym_tasks.main,
+    "minatar": minatar_games.main,
+}
 
 
 def main(options: list[str]) -> bool:

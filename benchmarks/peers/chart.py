@@ -5,10 +5,9 @@ import math
 import re
 import sys
 
-ROW = re.compile(
-    r"\| (?P<work>[^|]+) \|[^|]+\|[^|]+\| (?P<peer>RLtools|rejax|SBX|Stable-Baselines3).* \| (?P<ratio>[\d.]+)x \| [^|]+ \|$"
-)
 COLOURS = {"RLtools": "#2f6fde", "rejax": "#1f9d6b", "SBX": "#8a5cd0", "Stable-Baselines3": "#d9730d"}
+PEERS = "|".join(COLOURS)
+ROW = re.compile(rf"\| (?P<work>[^|]+) \|[^|]+\|[^|]+\| (?P<peer>{PEERS}).* \| (?P<ratio>[\d.]+)x \| [^|]+ \|$")
 LEFT, DECADE, LINE, TOP = 350, 130, 24, 48
 
 

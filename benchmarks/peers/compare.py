@@ -143,7 +143,9 @@ def main() -> None:
     parser.add_argument("--only", choices=["peak", "threads", "rltools", "jax", "action", "sb3"], help="run one part")
     parser.add_argument("--seeds", type=int, choices=range(1, 100), metavar="N", default=3, help="runs of each (3)")
     parser.add_argument("--sb3-seeds", type=int, choices=range(1, 100), metavar="N", help="fewer for the slow peer")
-    parser.add_argument("--threads", type=int, choices=range(2, 65), metavar="N", default=2, help="to set against 1 (2)")
+    parser.add_argument(
+        "--threads", type=int, choices=range(2, 65), metavar="N", default=2, help="to set against 1 (2)"
+    )
     options = parser.parse_args()
 
     contests = against_rltools(options.seeds) if options.only in (None, "rltools") else []

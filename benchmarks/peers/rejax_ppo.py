@@ -5,16 +5,15 @@ import os
 import sys
 import time
 
-# XLA has no setting for its threads, and starts one for each core that it may use.
-os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: int(sys.argv[1])])
-
-import jax
-from rejax import PPO
-
 STEPS = 2_097_152
 
 
 def main() -> None:
+    # XLA has no setting for its threads, and starts one for each core that it may use.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: int(sys.argv[1])])
+    import jax
+    from rejax import PPO
+
     algorithm = PPO.create(
         env="CartPole-v1",
         agent_kwargs={"hidden_layer_sizes": (64, 64), "activation": "relu"},

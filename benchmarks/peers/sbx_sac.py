@@ -5,17 +5,16 @@ import os
 import sys
 import time
 
-# XLA has no setting for its threads, and starts one for each core that it may use.
-os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-
-from sb3 import OFF_POLICY, score
-from sbx import SAC
-
 STEPS = 10_000
 COMPILING_STEPS = 110  # the warm-up and the first updates, which are not timed
 
 
 def main() -> None:
+    # XLA has no setting for its threads, and starts one for each core that it may use.
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    from sb3 import OFF_POLICY, score
+    from sbx import SAC
+
     seed = int(sys.argv[1])
     settings = {**OFF_POLICY, "ent_coef": "auto_0.5", "policy_kwargs": {"net_arch": [64, 64]}}
     model = SAC("MlpPolicy", "Pendulum-v1", seed=seed, **settings).learn(COMPILING_STEPS)

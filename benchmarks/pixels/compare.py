@@ -181,7 +181,13 @@ def main() -> int:
     set_up_pytorch()
     with tempfile.TemporaryDirectory() as folder:
         passed = [
-            compare(arguments.program, kind, arguments.threads, arguments.rounds, Path(folder, f"{kind.__name__}.safetensors"))
+            compare(
+                arguments.program,
+                kind,
+                arguments.threads,
+                arguments.rounds,
+                Path(folder, f"{kind.__name__}.safetensors"),
+            )
             for kind in (Shallow, Deep)
         ]
     return 0 if all(passed) else 1

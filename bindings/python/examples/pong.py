@@ -47,7 +47,9 @@ def main() -> int:
     while (minutes := (time.perf_counter() - started) / 60) < options.minutes and agent.metric("episode_return") < MARK:
         rlcore.gym.train(agent, env, STEPS_PER_ROW, progress=False)
         minutes = (time.perf_counter() - started) / 60
-        print(f"| pong | {agent.metric('steps'):.0f} | {minutes:.1f} | {agent.metric('episode_return'):.1f} |", flush=True)
+        print(
+            f"| pong | {agent.metric('steps'):.0f} | {minutes:.1f} | {agent.metric('episode_return'):.1f} |", flush=True
+        )
 
     reached = agent.metric("episode_return") >= MARK and minutes <= options.minutes
     score = rlcore.gym.evaluate(agent.policy(), env, episodes=32, seed=12345).mean()
