@@ -97,8 +97,9 @@ static void add_squares(const pass *p, const rlc_group *group, int64_t first, in
 static void start_gathering(const rlc_group *group)
 {
     const rlc_parameters *total = group->parameters;
-    for (const rlc_parameters *shard = total; shard; shard = shard->next_shard)
-        if (shard == total || rlc_has_any_gradient(shard)) rlc_zero_unwritten_gradients(shard);
+    rlc_zero_unwritten_gradients(total);
+    for (const rlc_parameters *shard = total->next_shard; shard; shard = shard->next_shard)
+        if (rlc_has_any_gradient(shard)) rlc_zero_unwritten_gradients(shard);
     for (int32_t i = 0; i < total->count; i++) total->tensors[i].has_gradient = true;
 }
 
@@ -107,8 +108,9 @@ bool rlc_optimizer_gather(rlcore_optimizer *optimizer, int64_t *allowance)
     const rlc_float_mode host_mode = rlc_float_enter();
     for (const rlc_group *each = optimizer->groups; each && !optimizer->gathered; each = each->next)
         start_gathering(each);
-    int64_t shards = 0;
-    for (const rlc_parameters *shard = optimizer->groups->parameters; shard; shard = shard->next_shard) shards++;
+    const rlc_parameters *first = optimizer->groups ? optimizer->groups->parameters : NULL;
+    int64_t shards = 1;
+    for (const rlc_parameters *shard = first; shard && shard->next_shard; shard = shard->next_shard) shards++;
     pass p = {optimizer, gather_blocks, .first = optimizer->gathered};
     run_pass(&p, allowance, shards * RLC_BLOCK);
     p.run = add_squares;
