@@ -176,7 +176,8 @@ static void every_algorithm_runs_to_a_limit_and_on_from_there(void)
 {
     const char *algorithm;
     for (int32_t i = 0; (algorithm = rlcore_algorithm_name(i)); i++) {
-        const char *env = strcmp(algorithm, "dqn") ? "env=Pendulum-v1" : "env=CartPole-v1";
+        const char *env =
+            !strcmp(algorithm, "dqn") || !strcmp(algorithm, "pqn") ? "env=CartPole-v1" : "env=Pendulum-v1";
         rlcore_trainer *trainer = rank ? NULL : create_trainer(algorithm, "", env, NULL);
         for (int32_t updates = 2; updates <= 4; updates += 2) {
             CHECK(rank || !rlcore_trainer_set(trainer, "max_updates", updates == 2 ? "2" : "4"));
