@@ -36,6 +36,7 @@ static const scenario scenarios[] = {
     {"impala", "impala", DISCRETE UNROLLS "optimizer=rmsprop", false},
     {"prioritised", "dqn", DISCRETE REPLAY NORMALISED "prioritised_replay=true dueling=true n_step=3", false},
     {"pixels", "dqn", DISCRETE REPLAY PIXELS "update_interval=24 torso=17x3p,5x3s2", false},
+    {"winograd", "pqn", DISCRETE PIXELS ROLLOUT "torso=16x3p,16x3p", false},
     {"lstm", "ppo", DISCRETE ROLLOUT "lstm_size=18", false},
     {"threads", "td3", CONTINUOUS REPLAY "hidden=130,100 batch_size=48 update_interval=40", true},
 };
