@@ -152,8 +152,7 @@ static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int3
 
 static rlcore_tensor *value(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations)
 {
-    rlcore_tensor *q = online_q(learner, tape, observations);
-    return rlcore_op_gather(tape, q, rlc_head_best_options(tape, q, observations->mask));
+    return rlc_head_best_values(tape, online_q(learner, tape, observations), observations->mask);
 }
 
 static const rlc_phase learn = {

@@ -89,16 +89,11 @@ static double epsilon(const rlc_learner *learner)
     return learner->scaling.adopted ? settings_of(learner)->epsilon_end : rlc_scheduled_value(learner, RLC_EPSILON, 1);
 }
 
-static rlcore_tensor *best_of(rlcore_tape *tape, rlcore_tensor *q, const rlc_observations *observations)
-{
-    return rlcore_op_gather(tape, q, rlc_head_best_options(tape, q, observations->mask));
-}
-
 /* V(s) = max Q(s, .). */
 static rlcore_tensor *value(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations)
 {
     const rlc_network_output output = rlc_network_forward(learner->models[0].online, tape, &observations->input, true);
-    return best_of(tape, rlc_head_q_values(tape, output), observations);
+    return rlc_head_best_values(tape, rlc_head_q_values(tape, output), observations->mask);
 }
 
 /* mean (Q(s, a) - y)^2 / 2. The round's phases give G = r + gamma ((1 - lambda) V(s') + lambda G'), which is V(s) plus
@@ -115,7 +110,7 @@ static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int3
     rlcore_tensor *q = rlcore_op_gather(tape, all, rlc_load_decisions(learner, tape, chunk, 0, 1));
     rlcore_tensor *fixed_q = rlcore_op_detach(tape, q);
     rlcore_tensor *shortfall =
-        rlcore_op_subtract(tape, best_of(tape, rlcore_op_detach(tape, all), &observations), fixed_q);
+        rlcore_op_subtract(tape, rlc_head_best_values(tape, rlcore_op_detach(tape, all), observations.mask), fixed_q);
     rlcore_tensor *returns = rlc_load_column(tape, chunk, rlc_on_policy_of(learner)->round.targets);
     rlcore_tensor *y = rlc_add_weighted(tape, returns, -settings_of(learner)->action_gap, shortfall);
     rlc_log_term(work, MEAN_Q, rlc_update_mean(learner, tape, fixed_q, 1));

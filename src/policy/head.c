@@ -67,6 +67,11 @@ rlcore_tensor *rlc_head_best_options(rlcore_tape *tape, rlcore_tensor *q, rlcore
     return rlcore_op_row_argmax(tape, mask ? rlcore_op_mask(tape, q, mask) : q);
 }
 
+rlcore_tensor *rlc_head_best_values(rlcore_tape *tape, rlcore_tensor *q, rlcore_tensor *mask)
+{
+    return rlcore_op_gather(tape, q, rlc_head_best_options(tape, q, mask));
+}
+
 int32_t rlc_head_width(rlc_head head, const rlc_spaces *spaces)
 {
     return spaces->options + spaces->continuous * (head == RLC_HEAD_DETERMINISTIC ? 1 : 2);

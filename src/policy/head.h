@@ -37,6 +37,8 @@ rlcore_tensor *rlc_head_q_values(rlcore_tape *tape, rlc_network_output output);
 
 /* [rows, 1]: the option with the highest Q-value that `mask`, which can be NULL, allows. */
 rlcore_tensor *rlc_head_best_options(rlcore_tape *tape, rlcore_tensor *q, rlcore_tensor *mask);
+/* [rows, 1]: that option's Q-value. */
+rlcore_tensor *rlc_head_best_values(rlcore_tape *tape, rlcore_tensor *q, rlcore_tensor *mask);
 
 /* Floats per row that acting keeps of the output. */
 int32_t rlc_head_width(rlc_head head, const rlc_spaces *spaces);

@@ -30,11 +30,6 @@ static int32_t vectors_in_line(const rlc_convolving *c)
     return (line_of(c) + RLC_LANES - 1) / RLC_LANES;
 }
 
-static int64_t bias_floats(const rlc_convolving *c)
-{
-    return rlc_round_up(c->filters, RLC_LANES);
-}
-
 /* A power of two, which threads share evenly. */
 static int32_t count_groups(const rlc_convolving *c)
 {
@@ -51,7 +46,7 @@ void rlc_convolution_reserve_backward(rlcore_tape *tape, rlc_convolving *c)
     const int32_t taps = rlc_window_taps(&c->window);
     const int64_t word = sizeof(float), plain = rlc_tensor_span(c->weight);
     const int64_t transposed = (int64_t)c->filters * rlc_correlation_stride(c->window.kernel, line_of(c));
-    c->sum_floats = bias_floats(c) + (plain > transposed ? plain : transposed) + RLC_LANES;
+    c->sum_floats = rlc_bias_floats(c) + (plain > transposed ? plain : transposed) + RLC_LANES;
     c->groups = count_groups(c);
     if (c->weight->needs_gradient || c->bias->needs_gradient)
         c->sums = rlc_tape_scratch(tape, c->groups * c->sum_floats * word);
@@ -247,7 +242,7 @@ void rlc_convolution_backward(const rlcore_tape *tape, const rlc_node *node)
         rlc_job_run(tape, &(rlc_job){add_up_taps, c, c->window.kernel * vectors_in_line(c), narrow ? 1 : c->lanes,
                                      RLC_WORK_TO_MOVE * RLC_LANES * c->filters * c->groups});
     if (!c->wanted[BIAS] || !rlc_tape_step_is_due(tape)) return;
-    const rlc_matrix bias = {c->sums, 1, c->filters, bias_floats(c)};
+    const rlc_matrix bias = {c->sums, 1, c->filters, rlc_bias_floats(c)};
     add_to_first_group(c, c->sums, bias);
     c->kernels->rows->copy(&bias, false, c->bias->gradient, c->bias->stride, c->adds[BIAS]);
 }

@@ -99,9 +99,14 @@ static inline int64_t rlc_bundle_work(const rlc_convolving *c)
     return (int64_t)rlc_window_positions(&c->window) * c->filters * rlc_window_taps(&c->window) * rlc_bundle_size(c);
 }
 
+static inline int64_t rlc_bias_floats(const rlc_convolving *c)
+{
+    return rlc_round_up(c->filters, RLC_LANES);
+}
+
 static inline float *rlc_weight_sums(const rlc_convolving *c, int32_t group)
 {
-    return c->sums + group * c->sum_floats + rlc_round_up(c->filters, RLC_LANES);
+    return c->sums + group * c->sum_floats + rlc_bias_floats(c);
 }
 
 /* Where an image's result goes. Once it is whole, rlc_pool_result() takes it through any pool. */
