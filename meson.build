@@ -16,7 +16,9 @@ xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes
 cc.has_header('jsmn.h', dependencies: xxhash, required: true)
 blas = dependency('openblas', required: get_option('blas'))
 blas_header = blas.found() ? blas.partial_dependency(compile_args: true, includes: true) : declare_dependency()
-loader = blas.found() and not on_windows ? dependency('dl') : declare_dependency()
+loads_cuda = host_machine.system() == 'linux' and get_option('cuda').allowed()
+loads_libraries = blas.found() or loads_cuda
+loader = loads_libraries and not on_windows ? dependency('dl') : declare_dependency()
 
 as_in_gcc = cc.get_id() == 'clang-cl' ? '/clang:' : ''
 add_project_arguments(
@@ -25,6 +27,7 @@ add_project_arguments(
   on_windows ? ['-D_CRT_SECURE_NO_WARNINGS'] : [],
   '-DRLC_VERSION="@0@"'.format(meson.project_version()),
   '-DRLC_HAVE_BLAS=@0@'.format(blas.found().to_int()),
+  '-DRLC_LOADS_CUDA=@0@'.format(loads_cuda.to_int()),
   # Results keep their bits across CPUs only if the compiler never fuses on its own.
   as_in_gcc + '-ffp-contract=off',
   as_in_gcc + '-fno-math-errno',
@@ -84,6 +87,9 @@ if get_option('policy')
   }}
 endif
 
+# Where librlcore looks for librlcore_cuda, after LD_LIBRARY_PATH.
+beside_itself = loads_cuda ? '$ORIGIN' : ''
+
 shared = {}
 foreach name, library : libraries
   if on_web
@@ -103,6 +109,8 @@ foreach name, library : libraries
       link_whole: library['static'],
       link_args: has_version_scripts ? ['-Wl,--version-script=' + meson.current_source_dir() / library['exports']] : [],
       link_depends: library['exports'],
+      build_rpath: name == 'rlcore' ? beside_itself : '',
+      install_rpath: name == 'rlcore' ? beside_itself : '',
       version: meson.project_version(),
       soversion: 1,
       install: true,
@@ -122,9 +130,36 @@ subdir('bindings/cmake')
 # A subproject, a cross build and a build on Windows give the library alone, unless more is enabled.
 library_alone = meson.is_subproject() or meson.is_cross_build() or on_windows
 wanted = {}
-foreach part : ['mpi', 'tools', 'examples', 'benchmarks', 'tests']
+foreach part : ['cuda', 'mpi', 'tools', 'examples', 'benchmarks', 'tests']
   wanted += {part: get_option(part).disable_auto_if(library_alone)}
 endforeach
+
+nvcc = find_program('nvcc', required: wanted['cuda'].require(loads_cuda, error_message: 'it is built on Linux only'))
+if nvcc.found()
+  cuda_sources = files(
+    'cuda/convolution.cu',
+    'cuda/dense.cu',
+    'cuda/optimizer.cu',
+    'cuda/pixels.cu',
+    'cuda/queue.cu',
+    'cuda/table.cu',
+    'cuda/weight_gradient.cu',
+  )
+  # It has no subdir, so that it is built beside librlcore. The driver compiles its PTX for any newer GPU.
+  cuda_library = custom_target('rlcore_cuda',
+    input: cuda_sources,
+    output: 'librlcore_cuda.so',
+    depend_files: files('cuda/calls.cuh', 'cuda/queue.cuh', 'src/base/device_choice.h', 'src/tensor/device/table.h',
+                        'src/tensor/operands.h'),
+    command: [nvcc, '-std=c++20', '-O2', '-arch=sm_75', '-shared', '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra',
+              get_option('werror') ? ['-Werror=all-warnings', '-Xcompiler=-Werror'] : [],
+              '-DRLC_VERSION="@0@"'.format(meson.project_version()), '-I@CURRENT_SOURCE_DIR@/include',
+              '-I@CURRENT_SOURCE_DIR@/src', '@INPUT@', '-lcublas', '-o', '@OUTPUT@'],
+    install: true,
+    install_dir: get_option('python') ? import('python').find_installation(pure: false).get_install_dir() / 'rlcore' : get_option('libdir'),
+    install_tag: get_option('python') ? 'python-runtime' : 'runtime',
+  )
+endif
 
 mpi = dependency('mpi', language: 'c', required: wanted['mpi'].disable_auto_if(get_option('python')))
 if mpi.found()

@@ -31,6 +31,8 @@
 #define NDEBUG
 #undef RLC_HAVE_BLAS
 #define RLC_HAVE_BLAS 0
+#undef RLC_LOADS_CUDA
+#define RLC_LOADS_CUDA 0
 #define RLC_ACTING_ONLY
 
 /* Before version 19, clang-cl's immintrin.h declares only what the whole file's flags allow. */

@@ -37,7 +37,7 @@ typedef int32_t rlcore_status;
 #define RLCORE_ERROR_MEMORY 2   /**< The allocator refused, or a size is too large to allocate. */
 #define RLCORE_ERROR_ORDER 3    /**< The call came out of turn. */
 #define RLCORE_ERROR_NUMERIC 4  /**< A loss, a gradient or a network's output was not finite. */
-#define RLCORE_ERROR_SYSTEM 5   /**< The operating system refused a file or a thread. */
+#define RLCORE_ERROR_SYSTEM 5   /**< The operating system refused a file or a thread, or a GPU failed. */
 #define RLCORE_ERROR_FORMAT 6   /**< A file or a message is damaged, foreign or newer than this library. */
 #define RLCORE_ERROR_CALLBACK 7 /**< One of your callbacks reported a failure. */
 
@@ -84,7 +84,11 @@ RLCORE_API rlcore_status rlcore_context_create(const rlcore_allocator *allocator
  *  - `kernels`: `auto` (the default: the variable RLCORE_KERNELS if set, else the fastest), or a set's name.
  *  - `blas`: `off` (the default), `large` (OpenBLAS takes the large products of learning) or `always`. The last two
  *    load OpenBLAS for good. It keeps its own threads and memory, and its results differ between CPUs. `large` is
- *    `off` where the build or the machine lacks it. */
+ *    `off` where the build or the machine lacks it.
+ *  - `device`: where agents keep their large layers. It is `cpu` (the default), `cuda` (an NVIDIA GPU, or
+ *    RLCORE_ERROR_SYSTEM with the reason) or `auto` (a GPU if one works and the agent would gain). A GPU's driver keeps
+ *    its own threads and memory, and its results differ from a CPU's by rounding. Policies, and networks that you
+ *    create yourself, always use the CPU. */
 RLCORE_API rlcore_status rlcore_context_set(rlcore_context *context, const char *key, const char *value);
 
 /** Your job system, for a context to use in place of threads of its own. */
@@ -231,6 +235,9 @@ RLCORE_API const char *rlcore_agent_advice(rlcore_agent *agent, int32_t index);
 
 /** The agent's current settings, which it owns. One that was left open has the value chosen for it. NULL for NULL. */
 RLCORE_API const rlcore_config *rlcore_agent_config(const rlcore_agent *agent);
+
+/** Where the agent computes: "cpu", or its GPU's name. The agent owns the text. NULL for NULL. */
+RLCORE_API const char *rlcore_agent_device(const rlcore_agent *agent);
 
 /** Changes one of the settings that are marked changeable. */
 RLCORE_API rlcore_status rlcore_agent_set(rlcore_agent *agent, const char *key, const char *value);

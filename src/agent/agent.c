@@ -125,6 +125,13 @@ const rlcore_config *rlcore_agent_config(const rlcore_agent *agent)
     return agent ? agent->config : NULL;
 }
 
+const char *rlcore_agent_device(const rlcore_agent *agent)
+{
+    if (!agent) return NULL;
+    const rlc_device *device = agent->learner ? agent->learner->device : agent->actor->device;
+    return device ? device->name : "cpu";
+}
+
 static rlcore_status change_setting(rlcore_agent *agent, const char *key, const char *value)
 {
     const rlc_curves before = rlc_schedules_curves(agent->learner);
@@ -172,6 +179,7 @@ rlcore_status rlcore_agent_weights_hash(const rlcore_agent *agent, uint64_t *has
         rlc_learner_visit_weights(agent->learner, &hasher.visitor);
     else
         rlc_visit_network(agent->actor->network, "policy", &hasher.visitor);
+    RLC_TRY(hasher.visitor.status);
     *hash = hasher.hash;
     return RLCORE_OK;
 }

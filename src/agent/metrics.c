@@ -88,6 +88,7 @@ rlcore_status rlcore_agent_metric(const rlcore_agent *agent, const char *name, d
     RLC_REQUIRE(value);
     int32_t index;
     RLC_TRY(rlc_find_name("metric", name, name_at, agent, &index));
+    if (agent->learner && index == SHARED_COUNT + WEIGHT_NORM) RLC_TRY(rlc_learner_fetch(agent->learner));
     const rlc_float_mode host_mode = rlc_float_enter();
     if (index < SHARED_COUNT)
         *value = shared_metric(agent, index);

@@ -48,6 +48,7 @@ rlcore_status rlcore_agent_adopt_policy(rlcore_agent *agent, const rlcore_policy
     RLC_TRY(rlc_agent_require_learner(agent, "adopt a policy"));
     RLC_REQUIRE(policy);
     RLC_TRY(check_same_behaviour(agent, policy));
+    RLC_TRY(rlc_learner_fetch(agent->learner));
     if (!agent->space_description)
         RLC_TRY(rlc_description_set(agent->context, &agent->space_description, policy->space_description));
     const rlc_float_mode host_mode = rlc_float_enter();

@@ -2,6 +2,7 @@
 #ifndef RLC_BASE_CONTEXT_H
 #define RLC_BASE_CONTEXT_H
 
+#include "base/device_choice.h"
 #include "base/status.h"
 #include "base/system/library.h"
 
@@ -25,9 +26,11 @@ struct rlcore_context {
     int32_t threads;
     rlcore_job_system jobs; /* without functions, threads of our own */
     rlc_workers *workers;   /* NULL for one thread */
-    char kernels[16];       /* a set's name; empty for the default choice */
-    atomic_int *users;      /* see rlc_context_count_user(); NULL in the default context */
-    int64_t *measured;      /* if set, the bytes in use are counted here and no bulk block is really allocated */
+    rlc_device_use device_use;
+    const rlc_device_table *device_table; /* NULL if it has yet to be looked for */
+    char kernels[16];                     /* a set's name; empty for the default choice */
+    atomic_int *users;                    /* see rlc_context_count_user(); NULL in the default context */
+    int64_t *measured; /* if set, the bytes in use are counted here and no bulk block is really allocated */
 };
 
 /* The context, or the defaults for NULL. */

@@ -43,7 +43,7 @@ static rlcore_status expect_unused(const rlcore_context *context, const char *ke
 static rlcore_status load_blas(rlcore_context *context)
 {
 #if RLC_HAVE_BLAS
-    return rlc_openblas_function("cblas_sgemm", &context->sgemm);
+    return rlc_library_function(RLC_OPENBLAS_LIBRARY, "cblas_sgemm", &context->sgemm);
 #else
     (void)context;
     return rlc_fail(RLCORE_ERROR_ARGUMENT, "blas is \"always\", but this library was built without OpenBLAS");
@@ -74,6 +74,21 @@ static rlcore_status set_kernels(rlcore_context *context, const char *value)
     if (!strcmp(name, context->kernels)) return RLCORE_OK;
     RLC_TRY(expect_unused(context, "kernels"));
     (void)snprintf(context->kernels, sizeof context->kernels, "%s", name);
+    return RLCORE_OK;
+}
+
+/* With `auto`, only an agent that would gain looks for a GPU, since that takes a second and starts threads. */
+static rlcore_status set_device(rlcore_context *context, const char *value)
+{
+    static const char *const uses[] = {"cpu", "auto", "cuda", NULL};
+    int32_t use;
+    RLC_TRY(rlc_find_name("device", value, rlc_name_in_array, uses, &use));
+    if (use == (int32_t)context->device_use) return RLCORE_OK;
+    RLC_TRY(expect_unused(context, "device"));
+    const rlcore_status status =
+        use == RLC_DEVICE_ALWAYS && !context->device_table ? rlc_find_cuda(&context->device_table) : RLCORE_OK;
+    if (status) return rlc_fail(status, "device is \"cuda\", but %s", rlcore_last_error());
+    context->device_use = (rlc_device_use)use;
     return RLCORE_OK;
 }
 
@@ -111,8 +126,9 @@ rlcore_status rlcore_context_set(rlcore_context *context, const char *key, const
 {
     RLC_REQUIRE(context);
     RLC_REQUIRE(value);
-    static const char *const keys[] = {"blas", "kernels", "threads", NULL};
-    static rlcore_status (*const setters[])(rlcore_context *, const char *) = {set_blas, set_kernels, set_threads};
+    static const char *const keys[] = {"blas", "device", "kernels", "threads", NULL};
+    static rlcore_status (*const setters[])(rlcore_context *, const char *) = {set_blas, set_device, set_kernels,
+                                                                               set_threads};
     int32_t index;
     RLC_TRY(rlc_find_name("context setting", key, rlc_name_in_array, keys, &index));
     return setters[index](context, value);

@@ -2,6 +2,7 @@ sources += files(
   'config.c',
   'context.c',
   'context_handle.c',
+  'device_choice.c',
   'format.c',
   'maths.c',
   'needs.c',
@@ -17,6 +18,6 @@ sources += files(
   'text.c',
   'workers.c',
 )
-if blas.found()
+if loads_libraries
   sources += files('system/library_' + system + '.c')
 endif

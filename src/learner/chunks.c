@@ -10,7 +10,8 @@ enum { MOST_CHUNKS = RLC_MAX_SHARDS };
 rlcore_status rlc_record_chunk(const rlc_learner *learner, rlc_workspace *work, const rlc_phase *phase, rlc_range rows,
                                int32_t shard)
 {
-    for (int32_t i = 0; i < learner->model_count; i++) work->networks[i] = learner->models[i].shards[shard];
+    for (int32_t i = 0; i < learner->model_count; i++)
+        work->networks[i] = learner->models[i].shards[shard % rlc_shards_in_use(learner)];
     float *results = phase->results && rlc_tape_live(work->tape) ? phase->results(learner) : NULL;
     work->results = results ? results + rows.first : NULL;
     work->sums = (rlc_sums){0};
@@ -65,7 +66,7 @@ static void run_chunk(const batch *b, int32_t lane, int32_t index)
 static void run_shard(void *argument, int32_t lane, int32_t first)
 {
     const batch *b = argument;
-    for (int32_t index = first; index < b->count; index += b->learner->shards) run_chunk(b, lane, index);
+    for (int32_t index = first; index < b->count; index += rlc_shards_in_use(b->learner)) run_chunk(b, lane, index);
 }
 
 static rlcore_status run_whole_chunks(rlc_learner *learner, int32_t most)
@@ -75,8 +76,8 @@ static rlcore_status run_whole_chunks(rlc_learner *learner, int32_t most)
     const int32_t rows = rlc_current_phase(learner)->rows(learner);
     for (int32_t row = learner->driver.row; row < rows && b.count < most; row += chunks[b.count++].rows.count)
         chunks[b.count].rows = chunk_at(learner, row, learner->chunk);
-    rlc_workers_deal(rlc_context_workers(learner->context), learner->workspace_count, rlc_min(b.count, learner->shards),
-                     run_shard, &b);
+    rlc_workers_deal(rlc_context_workers(learner->context), learner->workspace_count,
+                     rlc_min(b.count, rlc_shards_in_use(learner)), run_shard, &b);
     for (int32_t i = 0; i < b.count; i++) {
         if (!chunks[i].status) continue;
         /* Once more, since the message may have gone to another thread. */
@@ -93,7 +94,7 @@ bool rlc_chunks_come_in_slices(const rlc_learner *learner)
 {
     return !rlc_current_phase(learner)->prepare &&
            (learner->driver.slices.done ||
-            (learner->driver.timed && learner->chunk * rlc_learner_cost(learner) > LARGE_CHUNK));
+            (learner->driver.timed && (learner->device || learner->chunk * rlc_learner_cost(learner) > LARGE_CHUNK)));
 }
 
 static rlcore_status run_slices(rlc_learner *learner, int64_t deadline)
@@ -115,7 +116,7 @@ static rlcore_status run_slices(rlc_learner *learner, int64_t deadline)
 
 void rlc_chunks_settle(rlc_learner *learner)
 {
-    if (learner->driver.slices.next) (void)run_slices(learner, INT64_MAX); /* a backward pass cannot fail */
+    if (learner->driver.slices.next) (void)run_slices(learner, INT64_MAX); /* only a lost device fails it */
 }
 
 rlcore_status rlc_chunks_run(rlc_learner *learner, int64_t deadline)

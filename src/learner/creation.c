@@ -1,4 +1,5 @@
 /* Builds a learner from its parts, and takes it down. */
+#include "learner/device/choice.h"
 #include "learner/shards.h"
 #include "policy/kind.h"
 
@@ -21,7 +22,7 @@ static rlcore_status add_value_tape(rlc_learner *learner)
 {
     RLC_TRY(rlc_tape_create(learner->context, false, &learner->value_tape));
     rlcore_tape *tape = learner->value_tape;
-    rlc_tape_begin_sizing(tape);
+    rlc_tape_begin_sizing_on(tape, learner->device);
     const rlc_observations blank = rlc_encoder_blank(&learner->encoder, tape, RLC_VALUE_ROWS, RLC_VALUE_ROWS, true);
     if (learner->algorithm->value) learner->algorithm->value(learner, tape, &blank);
     return rlc_tape_end_sizing(tape);
@@ -53,6 +54,7 @@ rlcore_status rlc_learner_create(const rlcore_context *context, const rlc_algori
     RLC_TRY(rlc_prepare_acting(algorithm->schema.kind, &settings->behaviour, &learner->encoder, &learner->head));
     RLC_TRY(algorithm->build(learner));
     RLC_TRY(algorithm->source->create(learner));
+    RLC_TRY(rlc_learner_choose_device(learner));
     RLC_TRY(rlc_shards_create(learner));
     RLC_TRY(add_scaling(learner));
     RLC_TRY(rlc_watch_init(&learner->watch, context, &learner->encoder, learner->lanes));
@@ -74,5 +76,7 @@ void rlc_learner_destroy(rlc_learner *learner)
         rlcore_network_destroy(learner->models[i].online);
         rlcore_network_destroy(learner->models[i].target);
     }
+    rlc_device_close(learner->chunk_queue);
+    rlc_device_close(learner->device);
     rlc_free(learner->context, learner);
 }

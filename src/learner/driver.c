@@ -44,6 +44,7 @@ static void enter_phase(rlc_learner *learner, int32_t phase)
 void rlc_driver_abandon_update(rlc_learner *learner)
 {
     if (!learner->driver.updating) return;
+    (void)rlc_device_wait(learner->chunk_queue);
     for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++)
         if (learner->optimizers[i]) rlc_optimizer_clear(learner->optimizers[i]);
     rlc_head_bound_deviations(learner->head, learner->models[0].online);
@@ -78,6 +79,7 @@ static rlcore_status step_optimizers(rlc_learner *learner, uint32_t chosen, bool
     for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++) {
         if (!optimizers[i]) continue;
         if (!rlc_optimizer_gather(optimizers[i], &allowance)) return RLCORE_OK;
+        RLC_TRY(rlc_device_status(learner->device));
         if (!isfinite(rlc_optimizer_gradient_norm(optimizers[i]))) return not_finite(learner, "gradient");
     }
     const float target_step = target_step_of(learner);
@@ -100,6 +102,7 @@ static rlcore_status close_phase(rlc_learner *learner)
     rlc_driver *driver = &learner->driver;
     bool finished = true;
     if (phase->loss) RLC_TRY(step_optimizers(learner, phase->optimizers, &finished));
+    RLC_TRY(rlc_device_status(learner->device));
     if (!finished) return RLCORE_OK;
     for (int32_t log = 0; log < RLC_MAX_LOGS; log++)
         if (driver->sums.written >> log & 1) driver->logs[log] = driver->sums.logs[log];
@@ -149,7 +152,7 @@ static int64_t expected_time(const rlc_learner *learner, int32_t piece)
 {
     if (runs_chunks(piece) && rlc_chunks_come_in_slices(learner)) return 50000 + 2 * learner->driver.slices.expected;
     const int64_t timed = learner->driver.expected[piece].nanoseconds;
-    return timed ? timed : 50000 + rlc_learner_cost(learner) * (learner->chunk + 4);
+    return timed ? timed : 50000 + rlc_learner_cost(learner) * (learner->piece_rows + 4);
 }
 
 /* A phase's last chunk can be nearly empty, so its time says nothing about the others'. */

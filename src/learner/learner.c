@@ -36,6 +36,15 @@ int64_t rlc_learner_cost(const rlc_learner *learner)
     return work;
 }
 
+rlcore_status rlc_learner_fetch(const rlc_learner *learner)
+{
+    for (const rlc_model *model = learner->models; model < learner->models + learner->model_count; model++) {
+        RLC_TRY(rlc_network_fetch(model->online));
+        if (model->target) RLC_TRY(rlc_network_fetch(model->target));
+    }
+    return RLCORE_OK;
+}
+
 void rlc_learner_record(rlc_learner *learner, const rlc_event *event, rlc_episode episode)
 {
     rlc_episode_statistics_record(&learner->played, event, episode);

@@ -61,7 +61,10 @@ struct rlc_learner {
     rlc_model models[RLC_MAX_MODELS]; /* the first acts, or its target does */
     int32_t model_count;
     rlcore_optimizer *optimizers[RLC_MAX_OPTIMIZERS];
-    int32_t chunk; /* the most rows on the tape at once */
+    /* Both are NULL on the CPU. Chunks have a queue of their own, so that acting and saving do not wait for one. */
+    rlc_device *device, *chunk_queue;
+    int32_t chunk;      /* the most rows on the tape at once */
+    int32_t piece_rows; /* the same on the CPU, where it sizes the pieces that do not use a tape too */
     int32_t shards;
     rlc_workspace *workspaces;
     int32_t workspace_count;
@@ -95,6 +98,9 @@ rlc_network_spec rlc_learner_critic(const rlc_learner *learner, int32_t extra_in
 /* The work of one row through every trained network, in multiply-adds. */
 int64_t rlc_learner_cost(const rlc_learner *learner);
 
+/* rlc_network_fetch() for all its networks. */
+rlcore_status rlc_learner_fetch(const rlc_learner *learner);
+
 static inline rlcore_network *rlc_acting_network(const rlc_learner *learner)
 {
     return learner->algorithm->average_step ? learner->models[0].target : learner->models[0].online;
@@ -105,10 +111,16 @@ static inline const rlc_phase *rlc_current_phase(const rlc_learner *learner)
     return learner->algorithm->phases[learner->driver.phase];
 }
 
+/* On a device, the others only take what a checkpoint from the CPU brings. */
+static inline int32_t rlc_shards_in_use(const rlc_learner *learner)
+{
+    return learner->device ? 1 : learner->shards;
+}
+
 /* In one piece of a phase that prepares them, which takes a few loads and stores each. */
 static inline int32_t rlc_prepared_rows(const rlc_learner *learner)
 {
-    return 8 * learner->chunk;
+    return 8 * learner->piece_rows;
 }
 
 void rlc_learner_record(rlc_learner *learner, const rlc_event *event, rlc_episode episode);

@@ -1,6 +1,7 @@
 sources += files(
   'chunks.c',
   'creation.c',
+  'device/choice.c',
   'driver.c',
   'episode_statistics.c',
   'learner.c',

@@ -59,7 +59,7 @@ static void convert_q(const rlc_scaling *self, rlc_value_units from, rlc_value_u
     const bool dueling = self->settings->behaviour.dueling;
     rlc_network_rescale_head(self->q, "q", factor, dueling ? 0 : shift);
     if (dueling) rlc_network_rescale_head(self->q, "state_value", factor, shift);
-    if (self->q_target) rlc_network_blend(self->q_target, self->q, 1);
+    if (self->q_target && !rlc_network_fetch(self->q)) rlc_network_blend(self->q_target, self->q, 1);
 }
 
 static void refresh_rewards(rlc_scaling *self)

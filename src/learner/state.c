@@ -156,6 +156,7 @@ void rlc_learner_visit_weights(const rlc_learner *learner, rlc_visitor *visitor)
 void rlc_learner_visit(rlc_learner *learner, bool with_replay, rlc_visitor *visitor)
 {
     rlc_chunks_settle(learner);
+    if (!visitor->status) visitor->status = rlc_device_status(learner->chunk_queue);
     rlc_learner_visit_weights(learner, visitor);
     rlc_scaling_visit(&learner->scaling, visitor);
     if (!rlc_visit_predates(visitor, 2))

@@ -6,7 +6,8 @@
 /* The kernel takes hidden layers of one activation, and then the heads. */
 static bool can_follow(const rlc_layer *layer, const rlc_layer *before)
 {
-    if (layer->kind != RLC_LAYER_DENSE || !before) return layer->kind != RLC_LAYER_OTHER;
+    if (layer->kind != RLC_LAYER_DENSE) return layer->kind == RLC_LAYER_HEAD || layer->kind == RLC_LAYER_FREE;
+    if (!before) return true;
     return before->kind == RLC_LAYER_DENSE && layer->activation == before->activation && layer->slope == before->slope;
 }
 
@@ -14,7 +15,7 @@ bool rlc_inference_suits(const rlcore_network *network)
 {
     for (int32_t i = 0; i < network->layer_count; i++)
         if (!can_follow(&network->layers[i], i ? &network->layers[i - 1] : NULL)) return false;
-    return true;
+    return !network->device_layers;
 }
 
 /* Returns the width of the widest hidden layer. */

@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 #define RELU_GAIN 1.41421356F
-#define LAYER_NORM_EPS 1e-5F
 
 /* A layer's place in the names of its parameters, such as "hidden.0". */
 typedef struct layer_name {
@@ -33,9 +32,10 @@ static rlcore_status add_convolution(rlcore_network *network, const char *name, 
 {
     const int32_t side = stage->layer.window.kernel, channels = stage->layer.window.channels;
     const int32_t taps = rlc_window_taps(&stage->layer.window);
+    const int32_t outputs = stage->filters * rlc_window_positions(rlc_last_window(&stage->layer));
     const int64_t tap = rlc_stride_for(stage->filters), pixel = channels * tap;
     const rlc_array view = {RLC_F32, NULL, 4, {stage->filters, channels, side, side}, {1, tap, side * pixel, pixel}};
-    rlc_add_layer(network, (rlc_layer){.run = run_convolution, .stage = stage});
+    rlc_add_layer(network, (rlc_layer){run_convolution, RLC_LAYER_CONVOLUTION, outputs, .stage = stage});
     network->work += (int64_t)taps * stage->filters * rlc_window_positions(&stage->layer.window);
     RLC_TRY(rlc_add_tensor(network, name, "weight", taps, stage->filters, view,
                            (rlc_start){RLC_ROLE_WEIGHT, taps, RELU_GAIN}));
@@ -60,8 +60,11 @@ static rlcore_status add_torso(rlcore_network *network)
     const rlc_torso *torso = &network->torso;
     for (int32_t i = 0; i < torso->count; i++)
         RLC_TRY(add_convolution(network, numbered("torso", i, "").text, &torso->stages[i]));
-    rlc_add_layer(network, (rlc_layer){.run = run_flatten, .stage = &torso->stages[torso->count - 1]});
-    if (network->spec.features) rlc_add_layer(network, (rlc_layer){.run = run_join_features});
+    rlc_add_layer(network, (rlc_layer){run_flatten, RLC_LAYER_FLATTEN, torso->outputs,
+                                       .stage = &torso->stages[torso->count - 1]});
+    if (network->spec.features)
+        rlc_add_layer(network, (rlc_layer){run_join_features, RLC_LAYER_JOIN,
+                                           .outputs = torso->outputs + network->spec.features});
     return RLCORE_OK;
 }
 
@@ -81,7 +84,7 @@ static rlcore_status add_linear(rlcore_network *network, const char *name, rlc_l
 static rlcore_tensor *run_normalised_dense(rlc_pass *pass, const rlc_layer *layer, rlcore_tensor *parameters)
 {
     rlcore_tensor *x = rlc_op_dense(pass->tape, pass->x, &parameters[0], &parameters[1], RLC_IDENTITY, 0);
-    x = rlcore_op_layer_norm(pass->tape, x, &parameters[2], &parameters[3], LAYER_NORM_EPS);
+    x = rlcore_op_layer_norm(pass->tape, x, &parameters[2], &parameters[3], RLC_LAYER_NORM_EPS);
     return rlc_op_activate(pass->tape, x, layer->activation, layer->slope);
 }
 
@@ -90,7 +93,7 @@ static rlcore_status add_hidden(rlcore_network *network, int32_t number, int32_t
     const rlc_body_settings *body = &network->spec.body;
     const rlc_layer layer = {
         .run = body->layer_norm ? run_normalised_dense : run_dense,
-        .kind = body->layer_norm ? RLC_LAYER_OTHER : RLC_LAYER_DENSE,
+        .kind = body->layer_norm ? RLC_LAYER_NORMALISED : RLC_LAYER_DENSE,
         .outputs = outputs,
         .activation = (rlc_activation)body->activation,
         .slope = body->activation == RLC_LEAKY_RELU ? (float)body->leaky_slope : 0,
@@ -106,8 +109,7 @@ static rlcore_status add_hidden(rlcore_network *network, int32_t number, int32_t
 static rlcore_tensor *run_lstm(rlc_pass *pass, const rlc_layer *layer, rlcore_tensor *parameters)
 {
     const rlc_network_input *input = pass->input;
-    rlcore_tensor *gates = rlc_op_dense(pass->tape, pass->x, &parameters[0], &parameters[1], RLC_IDENTITY, 0);
-    pass->output.memory = rlcore_op_lstm(pass->tape, gates, &parameters[2], input->memory, input->lengths, NULL);
+    pass->output.memory = rlcore_op_lstm(pass->tape, pass->x, parameters, input->memory, input->lengths, NULL);
     return rlcore_op_columns(pass->tape, pass->output.memory, 0, layer->outputs);
 }
 
@@ -116,10 +118,11 @@ static rlcore_status add_lstm(rlcore_network *network, int32_t inputs, int32_t s
     const int32_t gates = 4 * size;
     /* PyTorch scales all of an LSTM's parameters by its own size. */
     const int32_t fan_in = network->spec.body.initialiser == RLC_INIT_PYTORCH ? size : inputs;
-    rlc_add_layer(network, (rlc_layer){.run = run_lstm, .outputs = size});
+    rlc_add_layer(network, (rlc_layer){run_dense, RLC_LAYER_DENSE, gates, .activation = RLC_IDENTITY});
     RLC_TRY(rlc_add_matrix(network, "lstm", "weight_ih", inputs, gates, gates <= RLC_NARROW,
                            (rlc_start){RLC_ROLE_WEIGHT, fan_in, 1}));
     RLC_TRY(rlc_add_bias(network, "lstm", gates, size));
+    rlc_add_layer(network, (rlc_layer){.run = run_lstm, .outputs = size});
     return rlc_add_matrix(network, "lstm", "weight_hh", size, gates, false, (rlc_start){RLC_ROLE_WEIGHT, size, 1});
 }
 

@@ -8,6 +8,8 @@
 #define RLC_MAX_INPUTS (1 << 26)
 #define RLC_MAX_PARAMETERS (1 << 30)
 
+#define RLC_LAYER_NORM_EPS 1e-5F
+
 /* What a network knows about one of its tensors. */
 typedef struct rlc_parameter {
     char name[48];
@@ -25,8 +27,18 @@ typedef struct rlc_pass {
     rlc_network_output output;
 } rlc_pass;
 
-/* The layers that acting can run without a tape. One of any other kind has the whole network act on a tape. */
-typedef enum rlc_layer_kind { RLC_LAYER_OTHER, RLC_LAYER_DENSE, RLC_LAYER_HEAD, RLC_LAYER_FREE } rlc_layer_kind;
+/* For acting without a tape, and for a device. Each runs some of these kinds, and neither runs the first. */
+typedef enum rlc_layer_kind {
+    RLC_LAYER_OTHER,
+    RLC_LAYER_CONVOLUTION,
+    RLC_LAYER_FLATTEN,
+    RLC_LAYER_JOIN,
+    RLC_LAYER_DENSE,
+    RLC_LAYER_NORMALISED, /* dense, with layer normalisation */
+    RLC_LAYER_HEAD,
+    RLC_LAYER_FREE,
+    RLC_LAYER_KINDS
+} rlc_layer_kind;
 
 typedef struct rlc_layer {
     /* Returns the next layer's input. `parameters` are the layer's own, in the order in which it added them. */
@@ -45,6 +57,7 @@ struct rlcore_network {
     const rlc_kernels *kernels;
     rlc_layer *layers;
     int32_t layer_count;
+    int32_t device_layers; /* how many of them, from the first, run on a device */
     rlc_parameters parameters;
     rlc_parameter *details; /* one for each tensor */
     rlcore_tensor *frozen;  /* the same tensors, but needing no gradient */

@@ -1,4 +1,9 @@
 sources += files(
+  'device/check.c',
+  'device/frames.c',
+  'device/layers.c',
+  'device/op.c',
+  'device/placement.c',
   'distribution.c',
   'handle.c',
   'inference.c',

@@ -1,7 +1,9 @@
 #include "nn/network.h"
 
 #include "base/system/float_mode.h"
+#include "nn/device/op.h"
 #include "nn/layers.h"
+#include "tensor/device/resident.h"
 #include "tensor/op.h"
 
 #include <string.h>
@@ -59,6 +61,10 @@ void rlcore_network_destroy(rlcore_network *network)
 {
     if (!network) return;
     rlc_context_count_user(network->context, -1);
+    if (RLC_HAVE_DEVICES) {
+        rlc_resident_destroy(network->parameters.resident_values);
+        rlc_resident_destroy(network->parameters.resident_gradients);
+    }
     rlc_free(network->context, network->own_values);
     rlc_free(network->context, network->parameters.gradients);
     rlc_free(network->context, network->parameters.tensors);
@@ -84,7 +90,9 @@ rlc_network_output rlc_network_forward(rlcore_network *network, rlcore_tape *tap
 {
     rlcore_tensor *parameters = frozen ? network->frozen : network->parameters.tensors;
     rlc_pass pass = {.tape = tape, .input = input, .x = network->torso.count ? input->image : input->features};
-    for (const rlc_layer *layer = network->layers; layer < network->layers + network->layer_count; layer++) {
+    if (RLC_HAVE_DEVICES && network->device_layers) pass.x = rlc_op_on_device(tape, network, parameters, input);
+    for (int32_t i = network->device_layers; i < network->layer_count; i++) {
+        const rlc_layer *layer = &network->layers[i];
         rlcore_tensor *next = layer->run(&pass, layer, parameters + layer->first_parameter);
         pass.previous_x = pass.x;
         pass.x = next;
@@ -105,6 +113,16 @@ rlc_parameters *rlc_network_parameters(rlcore_network *network)
 int64_t rlc_network_work(const rlcore_network *network)
 {
     return network->work;
+}
+
+rlc_device *rlc_network_device(const rlcore_network *network)
+{
+    return RLC_HAVE_DEVICES && network->device_layers ? network->parameters.resident_values->device : NULL;
+}
+
+rlcore_status rlc_network_fetch(const rlcore_network *network)
+{
+    return rlc_resident_fetch(network->parameters.resident_values);
 }
 
 double rlc_network_norm(const rlcore_network *network)
@@ -133,11 +151,15 @@ void rlc_network_blend(rlcore_network *target, const rlcore_network *source, flo
         memcpy(target->parameters.values, from->values, (size_t)from->span * sizeof(float));
     else if (tau > 0)
         target->kernels->optimizer->blend(from->span, target->parameters.values, from->values, tau);
+    rlc_resident_touch(target->parameters.resident_values);
     rlc_float_leave(host_mode);
 }
 
 void rlc_network_bind(rlcore_network *network, float *values)
 {
+    rlc_resident *resident = network->parameters.resident_values;
+    if (resident) resident->host = values;
+    rlc_resident_touch(resident);
     network->parameters.values = values;
     for (int32_t i = 0; i < network->parameters.count; i++)
         network->parameters.tensors[i].data = network->frozen[i].data = values + network->details[i].offset;
@@ -154,6 +176,7 @@ void rlc_network_visit(const rlcore_network *network, float *flat, rlc_visitor *
 void rlc_visit_network(rlcore_network *network, const char *name, rlc_visitor *visitor)
 {
     const size_t entered = rlc_visit_enter(visitor, name);
+    rlc_resident_open_to(network->parameters.resident_values, visitor);
     rlc_network_visit(network, network->parameters.values, visitor);
     rlc_visit_leave(visitor, entered);
 }

@@ -24,6 +24,13 @@ rlc_parameters *rlc_network_parameters(rlcore_network *network);
 /* Multiply-adds in one row's forward pass. */
 int64_t rlc_network_work(const rlcore_network *network);
 
+/* The device that has its first layers, or NULL; see device/placement.h. */
+rlc_device *rlc_network_device(const rlcore_network *network);
+
+/* Brings the host's copy of its weights up to date, if it has a device. That comes before any use of them but a forward
+ * pass, an optimizer's step or rlc_visit_network(). */
+rlcore_status rlc_network_fetch(const rlcore_network *network);
+
 /* The Euclidean norm of all weights. */
 double rlc_network_norm(const rlcore_network *network);
 

@@ -1,6 +1,7 @@
 #include "nn/transfer.h"
 
 #include "nn/layout.h"
+#include "tensor/device/resident.h"
 
 #include <assert.h>
 #include <string.h>
@@ -15,6 +16,7 @@ void rlc_network_copy_shared(rlcore_network *to, const rlcore_network *from)
             memcpy(target->data, source->data, sizeof(float) * (size_t)rlc_tensor_span(source));
         }
     }
+    rlc_resident_touch(to->parameters.resident_values);
 }
 
 void rlc_network_rescale_head(rlcore_network *network, const char *head, double factor, double shift)

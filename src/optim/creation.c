@@ -51,6 +51,8 @@ rlcore_status rlc_optimizer_create(const rlcore_context *context, const rlc_opti
 
 static void destroy_group(const rlcore_context *context, rlc_group *each)
 {
+    rlc_resident_destroy(each->resident_first);
+    rlc_resident_destroy(each->resident_second);
     rlc_free(context, each->first);
     rlc_free(context, each->second);
     rlc_free(context, each->squares);
@@ -100,6 +102,18 @@ rlcore_status rlc_optimizer_add(rlcore_optimizer *optimizer, const char *name, r
     if (target) RLC_TRY(rlc_network_check_target(target, network));
     const rlc_group model = {name, network, target, .parameters = rlc_network_parameters(network)};
     return add_group(optimizer, "network", &model);
+}
+
+rlcore_status rlc_optimizer_place(rlcore_optimizer *optimizer)
+{
+    for (rlc_group *each = optimizer->groups; each; each = each->next) {
+        const rlc_resident *values = each->parameters->resident_values;
+        if (!values) continue;
+        optimizer->device = values->device;
+        RLC_TRY(rlc_resident_create(values->device, each->first, values->count, &each->resident_first));
+        RLC_TRY(rlc_resident_create(values->device, each->second, values->count, &each->resident_second));
+    }
+    return RLCORE_OK;
 }
 
 void rlcore_optimizer_destroy(rlcore_optimizer *optimizer)

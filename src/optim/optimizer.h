@@ -29,6 +29,10 @@ rlcore_status rlc_optimizer_create(const rlcore_context *context, const rlc_opti
 rlcore_status rlc_optimizer_add(rlcore_optimizer *optimizer, const char *name, rlcore_network *network,
                                 rlcore_network *target);
 
+/* Moves the moments of the layers that are on a device there too. A step then has to be followed by a look at that
+ * device's status, after the gathering and again at the end. Safe while measuring. */
+rlcore_status rlc_optimizer_place(rlcore_optimizer *optimizer);
+
 /* A step is these four calls, so that a caller can check several optimizers before any of them moves a weight.
  * Two of them go over the weights. Each takes the floats that it touches off `allowance`, and returns false if that ran
  * out first; the next call then goes on. */

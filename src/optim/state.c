@@ -27,6 +27,7 @@ static void visit_moment(const rlc_group *each, const char *name, float *moment,
 static void visit_gradients(const rlc_group *each, const rlc_parameters *shard, rlc_visitor *visitor)
 {
     rlc_zero_unwritten_gradients(shard);
+    rlc_resident_open_to(shard->resident_gradients, visitor);
     visit_flat(each, "gradient", shard->gradients, visitor);
     const size_t entered = rlc_visit_enter(visitor, "has_gradient");
     for (int32_t i = 0; i < shard->count; i++)
@@ -72,10 +73,13 @@ void rlc_optimizer_visit(rlcore_optimizer *optimizer, bool with_gradients, rlc_v
     rlc_visit_counters(visitor, "steps", &optimizer->steps, 1);
     for (const rlc_group *each = optimizer->groups; each; each = each->next) {
         const size_t entered = rlc_visit_enter(visitor, each->name);
+        rlc_resident_open_to(each->resident_first, visitor);
+        rlc_resident_open_to(each->resident_second, visitor);
         visit_moment(each, "first_moment", each->first, -MAX_FIRST_MOMENT, MAX_FIRST_MOMENT, visitor);
         visit_moment(each, "second_moment", each->second, 0, MAX_SECOND_MOMENT, visitor);
         if (with_gradients) visit_shards(each, visitor);
         rlc_visit_leave(visitor, entered);
     }
     if (with_gradients) visit_step_under_way(optimizer, visitor);
+    if (optimizer->device && rlc_visit_loaded(visitor)) rlc_merge_loaded_shards(optimizer);
 }

@@ -1,5 +1,5 @@
 /* An optimizer's step. The first pass adds the shards' gradients up and measures them, and the second moves the
- * weights. */
+ * weights. A device does both for the start of each array that it holds, and the CPU for the rest. */
 #include "optim/groups.h"
 
 #include "base/system/float_mode.h"
@@ -12,6 +12,9 @@
 /* Blocks that are worth handing to another thread, which most likely has them in its cache. */
 enum { LEAST_SHARE = 4 };
 
+/* How many times as fast as a core a device moves memory, at the least. */
+enum { DEVICE_SPEED = 32 };
+
 bool rlc_has_any_gradient(const rlc_parameters *parameters)
 {
     for (int32_t i = 0; i < parameters->count; i++)
@@ -23,13 +26,18 @@ void rlc_zero_unwritten_gradients(const rlc_parameters *parameters)
 {
     for (const rlcore_tensor *each = parameters->tensors; each < parameters->tensors + parameters->count; each++)
         if (!each->has_gradient) memset(each->gradient, 0, (size_t)rlc_tensor_span(each) * sizeof(float));
+    if (!parameters->tensors->has_gradient) rlc_resident_touch(parameters->resident_gradients);
+}
+
+static void forget_gradients(const rlc_parameters *first_shard)
+{
+    for (const rlc_parameters *shard = first_shard; shard; shard = shard->next_shard)
+        for (int32_t i = 0; i < shard->count; i++) shard->tensors[i].has_gradient = false;
 }
 
 void rlc_optimizer_clear(rlcore_optimizer *optimizer)
 {
-    for (const rlc_group *each = optimizer->groups; each; each = each->next)
-        for (const rlc_parameters *shard = each->parameters; shard; shard = shard->next_shard)
-            for (int32_t i = 0; i < shard->count; i++) shard->tensors[i].has_gradient = false;
+    for (const rlc_group *each = optimizer->groups; each; each = each->next) forget_gradients(each->parameters);
     optimizer->steps += optimizer->moved > 0;
     optimizer->gathered = optimizer->moved = 0;
     optimizer->squares = 0;
@@ -37,14 +45,19 @@ void rlc_optimizer_clear(rlcore_optimizer *optimizer)
 
 /* ---- Passes ------------------------------------------------------------------------------------------------------ */
 
+typedef struct pass pass;
+
+/* Over some of the group's own blocks. */
+typedef void block_run(const pass *p, const rlc_group *group, int64_t first, int64_t end);
+
 /* Over some blocks of all the groups, taken end to end. */
-typedef struct pass {
+struct pass {
     rlcore_optimizer *optimizer;
-    void (*run)(const struct pass *pass, const rlc_group *group, int64_t first, int64_t end); /* the group's blocks */
+    block_run *run;
     int64_t first, count;
     int32_t parts;
     rlc_step step;
-} pass;
+};
 
 static void run_part(void *argument, int32_t index)
 {
@@ -57,10 +70,18 @@ static void run_part(void *argument, int32_t index)
     }
 }
 
+static void run_alone(pass p, block_run *run)
+{
+    p.run = run;
+    p.parts = 1;
+    run_part(&p, 0);
+}
+
 /* Takes as many of the blocks from `first` on as the allowance covers. */
 static void run_pass(pass *p, int64_t *allowance, int64_t work_per_block)
 {
-    rlc_workers *workers = rlc_context_workers(p->optimizer->context);
+    rlc_workers *workers = p->optimizer->device ? NULL : rlc_context_workers(p->optimizer->context);
+    if (p->optimizer->device) work_per_block /= DEVICE_SPEED;
     const int64_t left = p->optimizer->blocks - p->first, allowed = *allowance / work_per_block + (*allowance > 0);
     p->count = left < allowed ? left : allowed;
     *allowance = p->count < allowed ? *allowance - p->count * work_per_block : 0;
@@ -68,30 +89,51 @@ static void run_pass(pass *p, int64_t *allowance, int64_t work_per_block)
     if (p->count) rlc_workers_run(workers, p->parts, run_part, p);
 }
 
-static int64_t end_of_block(const rlc_group *group, int64_t block)
+typedef struct float_range {
+    int64_t start, count;
+} float_range;
+
+/* The floats in some blocks that are on the device, or those that are not. */
+static float_range floats_in(const rlc_group *group, int64_t first, int64_t end, bool on_device)
 {
-    return block + 1 < group->blocks ? (block + 1) * RLC_BLOCK : group->parameters->span;
+    const int64_t border = rlc_resident_count(group->parameters->resident_values);
+    const int64_t low = on_device ? 0 : border, high = on_device ? border : group->parameters->span;
+    const int64_t start = first * RLC_BLOCK > low ? first * RLC_BLOCK : low;
+    const int64_t stop = end * RLC_BLOCK < high ? end * RLC_BLOCK : high;
+    return stop > start ? (float_range){start, stop - start} : (float_range){0};
 }
 
 /* ---- Gathering --------------------------------------------------------------------------------------------------- */
 
-static void gather_blocks(const pass *p, const rlc_group *group, int64_t first, int64_t end)
+/* Lists the further shards that have gradients, and returns how many there are. */
+static int32_t list_terms(const rlc_group *group, const float **terms)
 {
-    const float *terms[RLC_MAX_SHARDS];
     int32_t count = 0;
     for (const rlc_parameters *shard = group->parameters->next_shard; shard; shard = shard->next_shard)
         if (rlc_has_any_gradient(shard)) terms[count++] = shard->gradients;
+    return count;
+}
+
+static void gather_blocks(const pass *p, const rlc_group *group, int64_t first, int64_t end)
+{
+    const float *terms[RLC_MAX_SHARDS];
+    const int32_t count = list_terms(group, terms);
     float *total = group->parameters->gradients;
     for (int64_t block = first; block < end; block++) {
-        const int64_t start = block * RLC_BLOCK, floats = end_of_block(group, block) - start;
-        if (count) p->optimizer->kernels->add_up(start, floats, total, terms, count);
-        group->squares[block] = p->optimizer->kernels->sum_of_squares(floats, total + start);
+        const float_range own = floats_in(group, block, block + 1, false);
+        if (!own.count) continue;
+        if (count) p->optimizer->kernels->add_up(own.start, own.count, total, terms, count);
+        group->squares[block] = p->optimizer->kernels->sum_of_squares(own.count, total + own.start);
     }
 }
 
 static void add_squares(const pass *p, const rlc_group *group, int64_t first, int64_t end)
 {
     for (int64_t block = first; block < end; block++) p->optimizer->squares += group->squares[block];
+    const float_range there = floats_in(group, first, end, true);
+    if (there.count)
+        p->optimizer->squares += RLC_QUEUE(p->optimizer->device, sum_of_squares, (int32_t)there.count,
+                                           rlc_resident_to_read(group->parameters->resident_gradients) + there.start);
 }
 
 static void start_gathering(const rlc_group *group)
@@ -101,6 +143,24 @@ static void start_gathering(const rlc_group *group)
     for (const rlc_parameters *shard = total->next_shard; shard; shard = shard->next_shard)
         if (rlc_has_any_gradient(shard)) rlc_zero_unwritten_gradients(shard);
     for (int32_t i = 0; i < total->count; i++) total->tensors[i].has_gradient = true;
+}
+
+static void merge_blocks(const pass *p, const rlc_group *group, int64_t first, int64_t end)
+{
+    const float *terms[RLC_MAX_SHARDS];
+    const int32_t count = list_terms(group, terms);
+    if (!count) return;
+    const int64_t start = first * RLC_BLOCK, stop = end < group->blocks ? end * RLC_BLOCK : group->parameters->span;
+    start_gathering(group);
+    p->optimizer->kernels->add_up(start, stop - start, group->parameters->gradients, terms, count);
+}
+
+void rlc_merge_loaded_shards(rlcore_optimizer *optimizer)
+{
+    const int64_t left = optimizer->blocks - optimizer->gathered;
+    if (left) run_alone((pass){optimizer, .first = optimizer->gathered, .count = left}, merge_blocks);
+    for (const rlc_group *each = optimizer->groups; each; each = each->next)
+        forget_gradients(each->parameters->next_shard);
 }
 
 bool rlc_optimizer_gather(rlcore_optimizer *optimizer, int64_t *allowance)
@@ -113,9 +173,8 @@ bool rlc_optimizer_gather(rlcore_optimizer *optimizer, int64_t *allowance)
     for (const rlc_parameters *shard = first; shard && shard->next_shard; shard = shard->next_shard) shards++;
     pass p = {optimizer, gather_blocks, .first = optimizer->gathered};
     run_pass(&p, allowance, shards * RLC_BLOCK);
-    p.run = add_squares;
-    p.parts = 1;
-    run_part(&p, 0);
+    if (p.count) run_alone(p, add_squares);
+    (void)rlc_device_wait(optimizer->device);
     optimizer->gathered += p.count;
     rlc_float_leave(host_mode);
     return optimizer->gathered == optimizer->blocks;
@@ -163,10 +222,12 @@ static rlc_step plan_step(const rlc_optimizer_settings *settings, int64_t number
 
 static void move_blocks(const pass *p, const rlc_group *group, int64_t first_block, int64_t end)
 {
-    const int64_t first = first_block * RLC_BLOCK;
+    const float_range own = floats_in(group, first_block, end, false);
+    if (!own.count) return;
+    const int64_t first = own.start;
     rlc_step step = p->step;
     float *target = group->target && step.tau > 0 ? rlc_network_parameters(group->target)->values + first : NULL;
-    step.count = end_of_block(group, end - 1) - first;
+    step.count = own.count;
     step.weights = group->parameters->values + first;
     step.gradients = group->parameters->gradients + first;
     step.first = group->first ? group->first + first : NULL;
@@ -174,6 +235,26 @@ static void move_blocks(const pass *p, const rlc_group *group, int64_t first_blo
     step.target = step.tau < 1 ? target : NULL;
     p->optimizer->kernels->step(&step);
     if (target && step.tau == 1) memcpy(target, step.weights, (size_t)step.count * sizeof(float));
+}
+
+static float *changed_from(rlc_resident *resident, int64_t first)
+{
+    return resident ? rlc_resident_to_change(resident) + first : NULL;
+}
+
+static void move_on_device(const pass *p, const rlc_group *group, int64_t first_block, int64_t end)
+{
+    const float_range there = floats_in(group, first_block, end, true);
+    if (!there.count) return;
+    rlc_step step = p->step;
+    step.count = there.count;
+    step.weights = changed_from(group->parameters->resident_values, there.start);
+    step.gradients = rlc_resident_to_read(group->parameters->resident_gradients) + there.start;
+    step.first = changed_from(group->resident_first, there.start);
+    step.second = changed_from(group->resident_second, there.start);
+    if (group->target && step.tau > 0)
+        step.target = changed_from(rlc_network_parameters(group->target)->resident_values, there.start);
+    RLC_QUEUE(p->optimizer->device, step, &step);
 }
 
 bool rlc_optimizer_apply(rlcore_optimizer *optimizer, double rate, float tau, int64_t *allowance)
@@ -185,6 +266,8 @@ bool rlc_optimizer_apply(rlcore_optimizer *optimizer, double rate, float tau, in
                   plan_step(optimizer->settings, optimizer->steps + 1, rlc_optimizer_gradient_norm(optimizer), rate)};
     p.step.tau = tau;
     run_pass(&p, allowance, (int64_t)ARRAYS * RLC_BLOCK);
+    if (optimizer->device && p.count) run_alone(p, move_on_device);
+    (void)rlc_device_wait(optimizer->device);
     optimizer->moved += p.count;
     rlc_float_leave(host_mode);
     return optimizer->moved == optimizer->blocks;

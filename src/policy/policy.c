@@ -71,6 +71,7 @@ rlcore_status rlc_policy_create_like(const rlcore_context *context, const rlcore
                                      const rlc_selector *source, rlc_value_units units, const char *space_description,
                                      rlcore_policy **out)
 {
+    RLC_TRY(rlc_network_fetch(source->network));
     RLC_TRY(rlc_policy_create_blank(context, config, out));
     rlc_selector_copy_weights(&(*out)->selector, source);
     (*out)->units = units;

@@ -1,6 +1,7 @@
 #include "policy/selector.h"
 
 #include "base/workers.h"
+#include "nn/device/placement.h"
 #include "nn/transfer.h"
 #include "policy/decision.h"
 
@@ -8,7 +9,7 @@
 #include <string.h>
 
 /* A pass this size already runs at full speed; a larger one would only take more memory. */
-enum { CHUNK_ROWS = 48, CHUNK_WORK = 1 << 25 };
+enum { CHUNK_ROWS = 48, CHUNK_WORK = 1 << 25, DEVICE_CHUNK_FLOATS = 1 << 26 };
 
 /* Multiply-adds that are worth handing to another thread, and those that take as long as choosing an action. */
 enum { LEAST_SHARE = 1 << 17, CHOOSING_WORK = 1024 };
@@ -85,19 +86,27 @@ static rlcore_status add_lane(rlc_selector *selector, int32_t number)
         return rlc_inference_init(&lane->inference, context, selector->network,
                                   selector->head == RLC_HEAD_SQUASHED ? 2 : 1, selector->chunk);
     RLC_TRY(rlc_tape_create(context, true, &lane->tape));
-    rlc_tape_begin_sizing(lane->tape);
+    rlc_tape_begin_sizing_on(lane->tape, rlc_network_device(selector->network));
     evaluate_on_tape(selector, number, 0, selector->chunk, NULL, NULL);
     return rlc_tape_end_sizing(lane->tape);
+}
+
+static int32_t rows_in_a_pass(const rlcore_network *network, int64_t work, int32_t slots)
+{
+    if (RLC_HAVE_DEVICES && rlc_network_device(network))
+        return rlc_min((int32_t)(DEVICE_CHUNK_FLOATS / rlc_network_device_floats(network)) + 1, slots);
+    /* Each pass reads all the weights, so many slots get passes of some size even on a large network. */
+    return rlc_min(rlc_max((int32_t)(CHUNK_WORK / work), rlc_min(rlc_max(slots, 4), 16)), CHUNK_ROWS);
 }
 
 rlcore_status rlc_selector_init(rlc_selector *selector, const rlcore_context *context, const rlc_encoder *encoder,
                                 rlcore_network *network, rlc_head head, int32_t slots, bool can_wait)
 {
     const int64_t work = rlc_network_work(network) + CHOOSING_WORK;
-    /* Each pass reads all the weights, so many slots get passes of some size even on a large network. */
-    const int32_t chunk = rlc_min(rlc_max((int32_t)(CHUNK_WORK / work), rlc_min(rlc_max(slots, 4), 16)), CHUNK_ROWS);
+    const int32_t chunk = rows_in_a_pass(network, work, slots);
     const int32_t least_share = (int32_t)(LEAST_SHARE / work) + 1;
-    const int32_t threads = can_wait ? rlc_workers_threads(rlc_context_workers(context)) : 1;
+    const int32_t threads =
+        can_wait && !rlc_network_device(network) ? rlc_workers_threads(rlc_context_workers(context)) : 1;
     const int32_t lanes = rlc_min(threads, rlc_max(slots / least_share, 1));
     *selector = (rlc_selector){
         .context = context,

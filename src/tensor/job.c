@@ -61,3 +61,12 @@ void rlc_job_run(const rlcore_tape *tape, const rlc_job *job)
             slices->expected = taken < LONGEST_SLICE_NANOSECONDS ? taken : LONGEST_SLICE_NANOSECONDS;
     }
 }
+
+bool rlc_tape_device_finishes(const rlcore_tape *tape)
+{
+    rlc_device *device = tape->device_memory.device;
+    rlc_slices *slices = tape->slices;
+    while (slices && !slices->paused && slices->passed >= slices->done && device->table->is_busy(device->queue))
+        slices->paused = rlc_clock_nanoseconds() >= slices->deadline;
+    return rlc_tape_step_is_due(tape) && !rlc_device_wait(device);
+}

@@ -53,6 +53,9 @@ static inline bool rlc_tape_step_is_due(const rlcore_tape *tape)
     return true;
 }
 
+/* A step that waits for the tape's device, as far as the tape's time goes. Returns whether the wait has just ended. */
+bool rlc_tape_device_finishes(const rlcore_tape *tape);
+
 /* Ends the forward pass of an op with a job: `y`, or NULL if the tape has paused. */
 static inline rlcore_tensor *rlc_op_unless_paused(rlcore_tape *tape, rlcore_tensor *y)
 {

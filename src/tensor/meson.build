@@ -1,5 +1,8 @@
 sources += files(
   'arena.c',
+  'device/device.c',
+  'device/resident.c',
+  'device/tape_memory.c',
   'job.c',
   'kernels/choose.c',
   'ops/arrange.c',

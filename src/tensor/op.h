@@ -13,6 +13,7 @@
 
 #include "base/system/float_mode.h"
 #include "tensor/arena.h"
+#include "tensor/device/tape_memory.h"
 #include "tensor/kernels/kernels.h"
 #include "tensor/slices.h"
 
@@ -50,6 +51,7 @@ struct rlcore_tape {
     bool for_acting;
     bool spent; /* whether the backward pass has run on this recording */
     rlcore_status status;
+    rlc_tape_memory device_memory;
     char message[RLC_MESSAGE_CAPACITY];
 };
 

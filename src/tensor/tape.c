@@ -37,6 +37,7 @@ void rlcore_tape_destroy(rlcore_tape *tape)
 {
     if (!tape) return;
     rlc_arena_release(&tape->arena);
+    if (RLC_HAVE_DEVICES) rlc_tape_memory_release(&tape->device_memory);
     rlc_context_count_user(tape->context, -1);
     rlc_free(tape->context, tape);
 }
@@ -49,6 +50,7 @@ static void forget_recording(rlcore_tape *tape)
     tape->spent = false;
     tape->status = RLCORE_OK;
     rlc_arena_reset(&tape->arena);
+    rlc_tape_memory_reset(&tape->device_memory);
 }
 
 void rlc_tape_cut(rlcore_tape *tape, rlc_slices *slices, int64_t deadline)
@@ -82,10 +84,17 @@ void rlc_tape_begin_sizing(rlcore_tape *tape)
     forget_recording(tape);
 }
 
+void rlc_tape_begin_sizing_on(rlcore_tape *tape, rlc_device *device)
+{
+    tape->device_memory.device = device;
+    rlc_tape_begin_sizing(tape);
+}
+
 rlcore_status rlc_tape_end_sizing(rlcore_tape *tape)
 {
     RLC_TRY(rlcore_tape_status(tape));
     forget_recording(tape);
+    if (RLC_HAVE_DEVICES && tape->device_memory.device) RLC_TRY(rlc_tape_memory_allocate(&tape->device_memory));
     return rlc_arena_end_sizing(&tape->arena);
 }
 
@@ -223,7 +232,7 @@ static rlcore_status run_backward(const rlcore_tape *tape, const rlc_node *last)
         for (int32_t i = 0; i < node->op.count; i++)
             if (node->wanted[i] && !node->op.inputs[i]->tape) zero_gradient_padding(node->op.inputs[i]);
     }
-    return RLCORE_OK;
+    return rlc_device_status(tape->device_memory.device);
 }
 
 rlcore_status rlc_tape_resume_backward(rlcore_tape *tape)

@@ -2,6 +2,7 @@
 #ifndef RLC_TENSOR_TAPE_H
 #define RLC_TENSOR_TAPE_H
 
+#include "tensor/device/device.h"
 #include "tensor/kernels/sets.h"
 #include "tensor/slices.h"
 
@@ -20,6 +21,9 @@ rlcore_status rlc_tape_resume_backward(rlcore_tape *tape);
  * has_gradient. Record each graph at its largest, with a reset in between. Ending fails if any op failed. */
 void rlc_tape_begin_sizing(rlcore_tape *tape);
 rlcore_status rlc_tape_end_sizing(rlcore_tape *tape);
+
+/* Begins the sizing of a new tape that runs networks on `device`, which it keeps, or on the CPU alone for NULL. */
+void rlc_tape_begin_sizing_on(rlcore_tape *tape, rlc_device *device);
 
 /* Whether tensors hold data: the tape is neither dry nor failed. Check it before touching any directly. */
 bool rlc_tape_live(const rlcore_tape *tape);

@@ -12,6 +12,7 @@
 #define RLC_NARROW 8
 
 typedef struct rlc_relu_layer rlc_relu_layer;
+typedef struct rlc_resident rlc_resident;
 
 /* The stride follows from the columns alone, so tensors of one shape can be walked together as flat arrays.
  *
@@ -73,6 +74,7 @@ typedef struct rlc_parameters {
     rlcore_tensor *tensors;
     int32_t count;
     struct rlc_parameters *next_shard; /* the same values with further gradients, which a step adds up */
+    rlc_resident *resident_values, *resident_gradients; /* see device/resident.h; NULL on the CPU */
 } rlc_parameters;
 
 /* The parameters of a trainable tensor from rlcore_tensor_create(); NULL for any other tensor. */

@@ -2,6 +2,7 @@
 #include "algos/off_policy/replay_source.h"
 #include "algos/on_policy/round_phases.h"
 #include "algos/update_case.h"
+#include "device/tested.h"
 
 #include <string.h>
 
@@ -181,6 +182,9 @@ static void test_case(void **state)
 {
     current = *state;
     for_each_kernel_set(true, check_whole_and_in_chunks);
+    rlcore_context *context = device_context("cuda");
+    check_whole_and_in_chunks(context);
+    close_device_context(context);
 }
 
 static void test_no_case_is_left_out(void **state)

@@ -2,6 +2,7 @@
 
 #include "agent/agent.h"
 #include "learner/state.h"
+#include "tensor/device/resident.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -78,6 +79,7 @@ static void match_gradients(const rlcore_agent *agent, const update_case *test, 
         if (checked[i] || !parameters->tensors[0].has_gradient) continue;
         matcher self = {{.visit = match}, test->weights, "grad"};
         rlc_visit_enter(&self.visitor, learner->models[i].name);
+        assert_ok(rlc_resident_fetch(parameters->resident_gradients));
         rlc_network_visit(learner->models[i].online, parameters->gradients, &self.visitor);
         checked[i] = true;
     }

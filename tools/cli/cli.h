@@ -15,7 +15,7 @@ enum { PATH_CAPACITY = 4200 };
 typedef struct options {
     const char *operands[2];
     int operand_count;
-    const char *algorithm, *env, *seed, *config, *until_return, *out, *resume, *gif;
+    const char *algorithm, *env, *seed, *config, *device, *until_return, *out, *resume, *gif;
     const char **sets; /* KEY=VALUE */
     int set_count, threads, episodes;
     bool json, markdown, help;

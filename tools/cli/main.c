@@ -36,6 +36,7 @@ static const command *find_command(const char *name)
 static int configure(rlcore_context *context, const options *given)
 {
     CHECK(rlcore_context_set(context, "blas", "large"));
+    CHECK(rlcore_context_set(context, "device", given->device ? given->device : "auto"));
     if (given->threads <= 1) return 0;
     char count[16];
     (void)snprintf(count, sizeof count, "%d", given->threads);

@@ -13,6 +13,7 @@ enum { OPERAND = 1, MOST_THREADS = 64, MOST_EPISODES = 1000000 };
 static const struct option known[] = {
     {"algorithm", required_argument, NULL, 'a'},
     {"config", required_argument, NULL, 'c'},
+    {"device", required_argument, NULL, 'd'},
     {"env", required_argument, NULL, 'e'},
     {"episodes", required_argument, NULL, 'n'},
     {"gif", required_argument, NULL, 'g'},
@@ -50,6 +51,7 @@ static int store(options *given, int letter, const char *value)
     switch (letter) {
     case 'a': given->algorithm = value; break;
     case 'c': given->config = value; break;
+    case 'd': given->device = value; break;
     case 'e': given->env = value; break;
     case 'g': given->gif = value; break;
     case 'j': given->json = true; break;

@@ -19,6 +19,7 @@ static const char help[] =
     "Options:\n"
     "  --seed N          seed of the whole run (default 0)\n"
     "  --threads N       threads that share the arithmetic (default 1)\n"
+    "  --device NAME     cpu, cuda, or auto for a GPU if the networks are large (default)\n"
     "  --set KEY=VALUE   change a setting of the agent or the trainer; can be repeated\n"
     "  --config FILE     read settings from JSON, such as another run's settings.json\n"
     "  --until-return R  stop as soon as the policy scores R or more\n"
@@ -62,6 +63,8 @@ static void announce(const rlcore_trainer *trainer, const options *given)
     printf("%s%s on %s, seed %s", *name.text ? ": " : "", rlcore_config_kind(agent),
            rlcore_env_kind(rlcore_trainer_env(trainer)), setting_text(agent, "seed").text);
     if (given->resume) printf(", from step %s", count_text(trainer_metric(trainer, "steps")).text);
+    const char *device = rlcore_agent_device(rlcore_trainer_agent(trainer));
+    if (strcmp(device, "cpu") != 0) printf(", with %s", device);
     putchar('\n');
     (void)fflush(stdout);
 }
@@ -166,6 +169,7 @@ static int print_results_json(const results *r)
     } fields[] = {
         {"algorithm", json_string(rlcore_config_kind(agent))},
         {"env", json_string(rlcore_env_kind(rlcore_trainer_env(trainer)))},
+        {"device", json_string(rlcore_agent_device(r->agent))},
         {"env_steps", json_count(trainer, "steps")},
         {"updates", json_count(trainer, "updates")},
         {"episodes", json_count(trainer, "episodes")},
@@ -232,4 +236,4 @@ static int run(rlcore_context *context, const options *given)
     return code;
 }
 
-const command train_command = {"train", "acejorsStu", 1, help, run};
+const command train_command = {"train", "acdejorsStu", 1, help, run};

@@ -11,16 +11,17 @@ namespace RLCore
         public Agent(string algorithm, string settings) : base(Create(algorithm, settings)) { }
 
         /// <param name="threads">How many share the work of Learn. Results do not depend on it.</param>
-        public Agent(Config config, int threads = 1) : base(Create(config, threads)) { }
+        /// <param name="device">"cpu", "cuda", or "auto" for a GPU if there is one and it would gain.</param>
+        public Agent(Config config, int threads = 1, string device = "cpu") : base(Create(config, threads, device)) { }
 
         Agent(AgentHandle handle) : base(handle) { }
 
         /// <summary>
         /// Reads a checkpoint. The slots are where they were: reset those whose episodes you cannot resume.
         /// </summary>
-        public static Agent Load(string path, int threads = 1)
+        public static Agent Load(string path, int threads = 1, string device = "cpu")
         {
-            return new Agent(Create(threads, (context, created) =>
+            return new Agent(Create(threads, device, (context, created) =>
             {
                 fixed (byte* name = Utf8.Encode(path, nameof(path)))
                     return Native.rlcore_agent_load(context, name, created);
@@ -28,9 +29,9 @@ namespace RLCore
         }
 
         /// <summary>As Load, from memory.</summary>
-        public static Agent FromBytes(byte[] bytes, int threads = 1)
+        public static Agent FromBytes(byte[] bytes, int threads = 1, string device = "cpu")
         {
-            return new Agent(Create(threads, (context, created) =>
+            return new Agent(Create(threads, device, (context, created) =>
             {
                 using (var file = new Pinned(bytes ?? throw new ArgumentNullException(nameof(bytes))))
                     return Native.rlcore_agent_load_memory(context, file.Start, bytes.Length, created);
@@ -106,22 +107,28 @@ namespace RLCore
 
         static AgentHandle Create(string algorithm, string settings)
         {
-            using (var config = new Config(algorithm, settings)) return Create(config, 1);
+            using (var config = new Config(algorithm, settings)) return Create(config, 1, "cpu");
         }
 
-        static AgentHandle Create(Config config, int threads) =>
-            Create(threads, (context, created) =>
+        static AgentHandle Create(Config config, int threads, string device) =>
+            Create(threads, device, (context, created) =>
                 Native.rlcore_agent_create(context, HandleOf(config, nameof(config)), created));
 
-        static AgentHandle Create(int threads, Creator create)
+        static void Configure(ContextHandle context, string name, string text)
+        {
+            fixed (byte* key = Utf8.Encode(name, "key"), value = Utf8.Encode(text, name))
+                Check(Native.rlcore_context_set(context, key, value));
+        }
+
+        static AgentHandle Create(int threads, string device, Creator create)
         {
             IntPtr created;
             Check(Native.rlcore_context_create(null, &created));
             // Once disposed of, the context lasts just as long as the agent whose parent it is.
             using (var context = new ContextHandle(created))
             {
-                fixed (byte* key = Utf8.Encode("threads", "key"), value = Utf8.Encode(Config.Text(threads), "value"))
-                    Check(Native.rlcore_context_set(context, key, value));
+                Configure(context, "threads", Config.Text(threads));
+                Configure(context, "device", device);
                 Check(create(context, &created));
                 return new AgentHandle(created, context);
             }

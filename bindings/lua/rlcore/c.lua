@@ -87,6 +87,7 @@ rlcore_status rlcore_agent_metric(const rlcore_agent *agent, const char *name, d
 const char *rlcore_agent_metric_name(const rlcore_agent *agent, int32_t index);
 const char *rlcore_agent_advice(rlcore_agent *agent, int32_t index);
 const rlcore_config *rlcore_agent_config(const rlcore_agent *agent);
+const char *rlcore_agent_device(const rlcore_agent *agent);
 rlcore_status rlcore_agent_set(rlcore_agent *agent, const char *key, const char *value);
 rlcore_status rlcore_agent_set_space_description(rlcore_agent *agent, const char *text);
 const char *rlcore_agent_space_description(const rlcore_agent *agent);

@@ -117,6 +117,7 @@ agent_metric = declare("rlcore_agent_metric", STATUS, c.c_void_p, c.c_char_p, c.
 agent_metric_name = declare("rlcore_agent_metric_name", c.c_char_p, c.c_void_p, c.c_int32)
 agent_advice = declare("rlcore_agent_advice", c.c_char_p, c.c_void_p, c.c_int32)
 agent_config = declare("rlcore_agent_config", c.c_void_p, c.c_void_p)
+agent_device = declare("rlcore_agent_device", c.c_char_p, c.c_void_p)
 agent_set = declare("rlcore_agent_set", STATUS, c.c_void_p, c.c_char_p, c.c_char_p)
 agent_set_space_description = declare("rlcore_agent_set_space_description", STATUS, c.c_void_p, c.c_char_p)
 agent_space_description = declare("rlcore_agent_space_description", c.c_char_p, c.c_void_p)

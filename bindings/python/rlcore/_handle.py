@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from . import _c
-from ._convert import integer, output
+from ._convert import integer, output, text
 from .errors import OrderError
 
 
@@ -94,12 +94,13 @@ class Handle:
 
 
 class Context(Handle):
-    """The threads that share the learning of one agent. It has to be that agent's parent."""
+    """The threads and the device of one agent. It has to be that agent's parent."""
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, threads: int, device: str) -> None:
         self.pointer = created(_c.context_create, None)
         self._own(self.pointer, _c.context_destroy)
         self._call(_c.context_set, b"threads", b"%d" % integer("threads", threads))
+        self._call(_c.context_set, b"device", text("device", device))
 
 
 def created(create: Callable[..., object], *arguments: object) -> int:

@@ -50,15 +50,18 @@ class Agent(Decider):
 
     _advised: frozenset[str] = frozenset()  # the kinds of finding that training has shown
 
-    def __init__(self, algorithm: str | Config, /, *, threads: int = 1, **settings: object) -> None:
-        """`threads` share the work of learn(), and have no effect on its results."""
-        config, context = Config(algorithm, **settings), Context(threads)
+    def __init__(self, algorithm: str | Config, /, *, threads: int = 1, device: str = "auto", **settings: object) -> None:
+        """`threads` share the work of learn(), and have no effect on its results.
+
+        `device` is "cpu", "cuda", or "auto" for a GPU if there is one and the networks are large enough to gain.
+        """
+        config, context = Config(algorithm, **settings), Context(threads, device)
         self._start(created(config._call, lambda pointer, out: _c.agent_create(context.pointer, pointer, out)), context)
 
     @classmethod
-    def load(cls, path: Path, *, threads: int = 1) -> Self:
+    def load(cls, path: Path, *, threads: int = 1, device: str = "auto") -> Self:
         """Reads a checkpoint. The slots are where they were: reset those whose episodes you cannot resume."""
-        context = Context(threads)
+        context = Context(threads, device)
         return cls.__new__(cls)._start(created(_c.agent_load, context.pointer, path_text(path)), context)
 
     @staticmethod
@@ -66,6 +69,11 @@ class Agent(Decider):
         """The bytes that such an agent would hold."""
         config = Config(algorithm, **settings)
         return int(config._call(lambda pointer: output(ctypes.c_int64, _c.agent_bytes_needed, None, pointer)))
+
+    @property
+    def device(self) -> str:
+        """Where it computes: "cpu", or its GPU's name."""
+        return str(self._call(_c.agent_device).decode())
 
     def observe(
         self,

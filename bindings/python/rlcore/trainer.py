@@ -26,26 +26,26 @@ class Trainer(Handle):
     Keywords are the agent's settings and the trainer's, as in `Trainer("ppo", env="CartPole-v1", max_steps=50_000)`.
     """
 
-    def __init__(self, algorithm: str | Config, /, *, threads: int = 1, **settings: object) -> None:
-        self._create(Config(algorithm), Config._of(created(_c.trainer_config_create, None)), threads, settings)
+    def __init__(self, algorithm: str | Config, /, *, threads: int = 1, device: str = "auto", **settings: object) -> None:
+        self._create(Config(algorithm), Config._of(created(_c.trainer_config_create, None)), Context(threads, device), settings)
 
     @classmethod
-    def preset(cls, name: str, /, *, threads: int = 1, **settings: object) -> Self:
+    def preset(cls, name: str, /, *, threads: int = 1, device: str = "auto", **settings: object) -> Self:
         """A trainer with the settings of one of presets(), such as "dqn-cartpole"."""
         agent = ctypes.c_void_p()
         trainer = created(_c.preset_load, None, text("name", name), ctypes.byref(agent))
-        return cls.__new__(cls)._create(Config._of(agent.value or 0), Config._of(trainer), threads, settings)
+        return cls.__new__(cls)._create(Config._of(agent.value or 0), Config._of(trainer), Context(threads, device), settings)
 
     @classmethod
-    def resume(cls, folder: Path, *, threads: int = 1) -> Self:
+    def resume(cls, folder: Path, *, threads: int = 1, device: str = "auto") -> Self:
         """Goes on from the latest checkpoint of a recorded run."""
-        context = Context(threads)
+        context = Context(threads, device)
         return cls.__new__(cls)._start(created(_c.trainer_resume, context.pointer, path_text(folder), None), context)
 
-    def _create(self, agent: Config, trainer: Config, threads: int, settings: dict[str, object]) -> Self:
+    def _create(self, agent: Config, trainer: Config, context: Context, settings: dict[str, object]) -> Self:
         for key, value in settings.items():
             (trainer if key in trainer else agent)[key] = value
-        context, configs = Context(threads), (agent._cell.pointer, trainer._cell.pointer)
+        configs = agent._cell.pointer, trainer._cell.pointer
         return self._start(created(_c.trainer_create, context.pointer, *configs, None), context)
 
     def _start(self, pointer: int, context: Context) -> Self:

@@ -1,5 +1,7 @@
 #include "agent/actors/actor.h"
 
+#include "learner/device/choice.h"
+
 rlcore_status rlc_actor_create(const rlcore_context *context, const rlc_learner *learner,
                                rlc_behaviour_settings *behaviour, rlc_actor **out)
 {
@@ -10,7 +12,8 @@ rlcore_status rlc_actor_create(const rlcore_context *context, const rlc_learner 
     RLC_TRY(rlc_encoder_init(&actor->encoder, behaviour));
     rlc_network_spec spec = *rlc_network_spec_of(learner->models[0].online);
     spec.trainable = false;
-    return rlc_network_create(context, &spec, &actor->network);
+    RLC_TRY(rlc_network_create(context, &spec, &actor->network));
+    return rlc_actor_choose_device(context, actor->network, learner->settings->slots, &actor->device);
 }
 
 void rlc_actor_refresh(rlc_actor *actor)
@@ -42,6 +45,7 @@ void rlc_actor_destroy(const rlcore_context *context, rlc_actor *actor)
         rlc_channel_close(actor->channel);
     }
     rlcore_network_destroy(actor->network);
+    rlc_device_close(actor->device);
     rlc_free(context, actor->gap);
     rlc_free(context, actor);
 }

@@ -14,7 +14,8 @@ typedef struct rlc_actor {
     rlcore_network *network;
     rlc_episode_statistics played;
     int64_t dropped_steps;
-    bool *gap; /* per slot: its latest event was dropped, so the learner cannot join the next one to it */
+    bool *gap;          /* per slot: its latest event was dropped, so the learner cannot join the next one to it */
+    rlc_device *device; /* NULL on the CPU */
 } rlc_actor;
 
 /* All but the channel. Keeps `behaviour`. On failure, the half-built actor in `out` must still be destroyed. */

@@ -50,6 +50,7 @@ void rlc_channel_publish(rlc_channel *channel, const rlc_learner *learner)
 {
     rlc_snapshot *snapshot = &channel->snapshots[channel->learner_snapshot];
     const int64_t span = weight_span(learner);
+    if (rlc_network_fetch(rlc_acting_network(learner))) return; /* the learner's next update reports it */
     snapshot->exploration = rlc_learner_exploration(learner);
     snapshot->updates = learner->updates;
     memcpy(snapshot->weights, rlc_network_parameters(rlc_acting_network(learner))->values,

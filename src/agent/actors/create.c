@@ -22,6 +22,7 @@ static void seed(rlcore_agent *agent, int64_t learner_steps)
 
 static rlcore_status build_local(rlcore_agent *learner, rlcore_agent **out)
 {
+    RLC_TRY(rlc_network_fetch(learner->selector.network));
     RLC_TRY(build(learner->context, learner, out));
     RLC_TRY(rlc_intake_open(&learner->intake, &(*out)->actor->channel));
     rlc_actor_refresh((*out)->actor);

@@ -56,7 +56,8 @@ static void take(rlc_feed *feed)
     rlc_channel *channel = &intake->channels[intake->latest];
     const bool was_warming_up = learner->warming_up;
     int32_t taken = 0;
-    for (; taken < learner->chunk && channel->waiting && learner->algorithm->source->wants_steps(learner); taken++) {
+    for (; taken < learner->piece_rows && channel->waiting && learner->algorithm->source->wants_steps(learner);
+         taken++) {
         take_one(intake, channel, taken, true);
         channel->waiting--;
         feed->waiting--;

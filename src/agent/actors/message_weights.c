@@ -87,6 +87,7 @@ rlcore_status rlcore_agent_pack_weights(const rlcore_agent *learner, void *bytes
 {
     RLC_TRY(rlc_message_expect_learner(learner));
     RLC_TRY(rlc_message_reserve(bytes, capacity, rlc_weights_message_size(learner), size));
+    RLC_TRY(rlc_network_fetch(learner->selector.network));
     const weights_head head = head_of(&learner->intake);
     char *end = (char *)bytes + sizeof(rlc_envelope);
     rlc_message_write(&end, &head, sizeof head);

@@ -4,14 +4,6 @@
 
 #include "tensor/kernels/rows.h"
 
-/* A square window that slides over an image. */
-typedef struct rlc_window {
-    int32_t channels, height, width, kernel, stride;
-    bool same; /* whether the image is padded */
-    /* These follow from the above. */
-    int32_t out_height, out_width, top, left;
-} rlc_window;
-
 /* Memory that is needed next. A product fetches it bit by bit, which hides the wait behind its arithmetic. */
 typedef struct rlc_upcoming {
     const float *values;

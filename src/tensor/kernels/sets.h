@@ -2,6 +2,7 @@
 #ifndef RLC_TENSOR_KERNELS_SETS_H
 #define RLC_TENSOR_KERNELS_SETS_H
 
+#include "tensor/operands.h"
 #include "tensor/tensor.h"
 
 /* Declares each set's `name`, which its source defines as RLC_IN_SET(name). */
@@ -26,8 +27,6 @@ rlcore_status rlc_kernels_choose(const rlcore_context *context, const rlc_kernel
 
 /* A set with the same results as `chosen` that is at least as fast on a single row of up to RLC_SHORT_ROW floats. */
 const rlc_kernels *rlc_kernels_for_one_row(const rlc_kernels *chosen);
-
-typedef enum rlc_activation { RLC_RELU, RLC_LEAKY_RELU, RLC_TANH, RLC_SIGMOID, RLC_IDENTITY } rlc_activation;
 
 static inline bool rlc_rectifies(rlc_activation activation)
 {

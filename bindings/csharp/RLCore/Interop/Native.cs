@@ -250,6 +250,7 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern byte* rlcore_agent_metric_name(AgentHandle agent, int index);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern byte* rlcore_agent_advice(AgentHandle agent, int index);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern IntPtr rlcore_agent_config(AgentHandle agent);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern byte* rlcore_agent_device(AgentHandle agent);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_set(AgentHandle agent, byte* key, byte* value);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_set_space_description(AgentHandle agent, byte* text);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern byte* rlcore_agent_space_description(AgentHandle agent);

@@ -34,6 +34,7 @@ def make_agent(
     action_mask: bool | None = None,
     channels_last: bool | None = None,
     threads: int = 1,
+    device: str = "auto",
     **settings: object,
 ) -> Agent:
     """An agent with the environment's spaces and a slot for each of its copies. See Adapter for the two options.
@@ -54,7 +55,7 @@ def make_agent(
         if may_mask and (mask_method(env) or any(mask is not None for mask in entries(info, MASK_KEY, batch))):
             action_mask = True
     adapter = Adapter(*spaces_of(env), action_mask=action_mask, channels_last=channels_last, small_codes=small_codes)
-    agent = Agent(algorithm, threads=threads, **{**asdict(adapter.spaces), "slots": count_of(env), **settings})
+    agent = Agent(algorithm, threads=threads, device=device, **{**asdict(adapter.spaces), "slots": count_of(env), **settings})
     agent.space_description = adapter.description
     return agent
 
