@@ -149,7 +149,7 @@ if nvcc.found()
   cuda_library = custom_target('rlcore_cuda',
     input: cuda_sources,
     output: 'librlcore_cuda.so',
-    depend_files: files('cuda/calls.cuh', 'cuda/queue.cuh', 'src/base/device_choice.h', 'src/tensor/device/table.h',
+    depend_files: files('cuda/calls.cuh', 'cuda/queue.cuh', 'src/base/system/device_choice.h', 'src/tensor/device/table.h',
                         'src/tensor/operands.h'),
     command: [nvcc, '-std=c++20', '-O2', '-arch=sm_75', '-shared', '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra',
               get_option('werror') ? ['-Werror=all-warnings', '-Xcompiler=-Werror'] : [],

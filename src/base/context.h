@@ -2,8 +2,8 @@
 #ifndef RLC_BASE_CONTEXT_H
 #define RLC_BASE_CONTEXT_H
 
-#include "base/device_choice.h"
 #include "base/status.h"
+#include "base/system/device_choice.h"
 #include "base/system/library.h"
 
 #include <stdatomic.h>

@@ -48,6 +48,8 @@ usage() {
     expect 2 "--seed needs a value" train dqn-cartpole --seed
     expect 2 "seed" train dqn-cartpole --seed many
     expect 2 "from 1 to" train dqn-cartpole --threads 0
+    expect 2 'device "gpu"' train dqn-cartpole --device gpu
+    CUDA_VISIBLE_DEVICES='' expect 1 'device is "cuda", but' train dqn-cartpole --device cuda
     expect 2 "--until-return" train dqn-cartpole --until-return nan
     expect 2 "KEY=VALUE" train dqn-cartpole --set gamma
     expect 2 "gamma" train dqn-cartpole --set gamma=2
@@ -90,7 +92,7 @@ training() {
     if grep -q $'[\r\033]' "$out"; then fail "terminal codes in a pipe"; fi
     RLCORE_KERNELS=portable expect 0 "Score" train --seed=1 --set=total_steps=100000 "${small[@]}" --set MAX_STEPS=6e2
     same "$(results)" "$first"
-    expect 0 "Score" train "${small[@]}" --set max_steps=600 --seed 1 --threads 2
+    expect 0 "Score" train "${small[@]}" --set max_steps=600 --seed 1 --threads 2 --device cpu
     same "$(results)" "$first"
     expect 0 "Score" train "${small[@]}" --set max_steps=600 --seed 2
     [[ $(results) != "$first" ]] || fail "the seed changed nothing"

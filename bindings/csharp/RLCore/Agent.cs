@@ -16,6 +16,9 @@ namespace RLCore
 
         Agent(AgentHandle handle) : base(handle) { }
 
+        /// <summary>Where it computes: "cpu", or its GPU's name.</summary>
+        public string Device => Utf8.Decode(Native.rlcore_agent_device(Handle));
+
         /// <summary>
         /// Reads a checkpoint. The slots are where they were: reset those whose episodes you cannot resume.
         /// </summary>

@@ -66,6 +66,7 @@ static class Tests
         Refused(Status.Argument, "größe", () => new Config("größe"));
         Refused(Status.Argument, "Tetris", () => new Env("Tetris"));
         Refused(Status.Argument, "threads", () => new Agent(new Config("ppo", Small), threads: 0));
+        Refused(Status.Argument, "device", () => new Agent(new Config("ppo", Small), device: "gpu"));
         Refused(Status.System, "missing", () => Agent.Load(Path.Combine(folder, "missing")));
         using (var agent = new Agent("ppo", Small))
         {

@@ -6,7 +6,7 @@
 #ifndef RLC_TENSOR_DEVICE_TABLE_H
 #define RLC_TENSOR_DEVICE_TABLE_H
 
-#include "base/device_choice.h"
+#include "base/system/device_choice.h"
 #include "tensor/operands.h"
 
 typedef struct rlc_queue rlc_queue;

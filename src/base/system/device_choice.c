@@ -1,4 +1,4 @@
-#include "base/device_choice.h"
+#include "base/system/device_choice.h"
 
 #include "base/system/library.h"
 
