@@ -132,6 +132,8 @@ static void collect_inputs(const rlc_tiles *tiles, const float *points, float *c
 {
     const rlc_tiles t = *tiles;
     for (place at = first_place(&t); at.tile < t.count; at = next_place(&t, at)) {
+        const int64_t old_rows = at.row > -t.top ? SIDE - t.step : 0;
+        const int64_t old_columns = at.column > -t.left ? SIDE - t.step : 0;
         EACH(i, SIDE) {
             vec row[SIDE], column[SIDE];
             EACH(j, SIDE) {
@@ -141,7 +143,9 @@ static void collect_inputs(const rlc_tiles *tiles, const float *points, float *c
             EACH(j, SIDE) {
                 if (!is_inside(at, i, j)) continue;
                 float *cell = cells + cell_of(&t, at, i, j);
-                vec_store(cell, vec_add(vec_load(cell), input_from_points(row, j)));
+                const vec value = input_from_points(row, j);
+                const bool overlaps = (i < SIDE / 2 && i < old_rows) || (j < SIDE / 2 && j < old_columns);
+                vec_store(cell, overlaps ? vec_add(vec_load(cell), value) : value);
             }
         }
     }

@@ -21,7 +21,7 @@ typedef struct rlc_tiles {
 /* Each `collect` is the transpose of its `spread`, so one is the other's way back. */
 typedef struct rlc_winograd_kernels {
     void (*spread_inputs)(const rlc_tiles *tiles, const float *cells, bool rectify, float *points);
-    /* Adds, since these tiles overlap. */
+    /* Adds where a tile overlaps an earlier one, and overwrites elsewhere. */
     void (*collect_inputs)(const rlc_tiles *tiles, const float *points, float *cells);
     /* Tiles of `step` by `step`. The points at 1 and -1 count `middle` times: a half for a weight, or else 1. */
     void (*spread)(const rlc_tiles *tiles, const float *cells, float middle, float *points);

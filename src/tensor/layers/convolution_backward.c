@@ -217,6 +217,11 @@ static void start_pass(const rlcore_tape *tape, const rlc_node *node, rlc_convol
         c->wanted[i] = node->wanted[i];
         c->adds[i] = c->wanted[i] && rlc_gradient_adds(node->op.inputs[i]);
     }
+    /* An addend's first gradient is the output's, which nothing needs after this pass. */
+    if (c->wanted[ADDEND] && !c->adds[ADDEND] && c->addend->tape && c->addend != c->x) {
+        c->addend->gradient = c->y->gradient;
+        c->wanted[ADDEND] = false;
+    }
     if (rlc_is_winograd(c)) return;
     rlc_fill_offsets(c->taps, w->kernel, line_of(c), c->pitch, 1);
     rlc_fill_offsets(c->outputs, 1, rlc_window_positions(w), 0, c->filters);

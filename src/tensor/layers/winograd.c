@@ -287,9 +287,10 @@ static void back_to_images(const rlc_convolving *c, const band *b)
     const rlc_winograd *g = &c->winograd;
     const rlc_tiles tiles = input_tiles(c, b, c->pitch);
     float *canvas = c->gradient_canvases + b->lane * c->canvas_floats;
+    const bool has_spare_pixels = c->window.height % c->window.stride || c->window.width % c->window.stride;
     multiply_points(c, b, b->outputs, c->filters, g->transposed_weight, g->depth, b->inputs);
     for (int32_t image = b->first_image; image < b->end_image; image++) {
-        if (b->first == 0) memset(canvas, 0, (size_t)c->canvas_floats * sizeof *canvas);
+        if (b->first == 0 && has_spare_pixels) memset(canvas, 0, (size_t)c->canvas_floats * sizeof *canvas);
         for (int64_t row = 0; row < c->window.stride; row++)
             c->kernels->winograd->collect_inputs(&tiles,
                                                  b->inputs + image_start(b, image, g->depth) + row * cell_line(c),
