@@ -11,12 +11,13 @@
 
 enum { EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_SIGNAL = 128, SECONDS_BETWEEN_LINES = 5 };
 
-static const char usage[] = "Usage: mpirun -n RANKS rlcore-mpi PRESET [--out DIR] [--threads N] [--set KEY=VALUE]...\n"
-                            "       mpirun -n RANKS rlcore-mpi --resume DIR [--threads N] [--set KEY=VALUE]...\n"
+static const char usage[] = "Usage: mpirun -n RANKS rlcore-mpi PRESET [--out DIR] [OPTION]...\n"
+                            "       mpirun -n RANKS rlcore-mpi --resume DIR [OPTION]...\n"
+                            "Options: --threads N, --device cpu|cuda|auto, --set KEY=VALUE\n"
                             "Rank 0 learns, and the others play. See also: rlcore list presets";
 
 typedef struct job {
-    const char *preset, *out, *resume, *threads;
+    const char *preset, *out, *resume, *threads, *device;
     char **arguments;
     rlcore_context *context;
     rlcore_config *agent_config, *trainer_config;
@@ -44,6 +45,8 @@ static bool parse(job *self)
             self->resume = *at;
         else if (!strcmp(option, "--threads"))
             self->threads = *at;
+        else if (!strcmp(option, "--device"))
+            self->device = *at;
         else if (strcmp(option, "--set") != 0 || !strchr(*at, '='))
             return false;
     }
@@ -82,6 +85,7 @@ static rlcore_status prepare(job *self, int actors)
 {
     TRY(rlcore_context_create(NULL, &self->context));
     TRY(rlcore_context_set(self->context, "threads", self->threads));
+    TRY(rlcore_context_set(self->context, "device", self->device));
     if (self->resume) {
         TRY(rlcore_trainer_resume(self->context, self->resume, NULL, &self->trainer));
         return apply_sets(self);
@@ -166,7 +170,7 @@ int main(int argc, char **argv)
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     /* Actors too, which play on until the learner has saved: once one rank is dead, mpirun kills the rest. */
     catch_interrupts();
-    job self = {.arguments = argv + 1, .threads = "1"};
+    job self = {.arguments = argv + 1, .threads = "1", .device = "auto"};
     const rlcore_status status = rank ? rlcore_mpi_act(NULL, MPI_COMM_WORLD, NULL) : learn(&self, size - 1);
     if (status && !rank) (void)fprintf(stderr, "rlcore-mpi: %s\n", rlcore_mpi_last_error());
     if (!rank && !self.context) (void)fprintf(stderr, "%s\n", usage);

@@ -55,7 +55,8 @@ using Loop = algorithms::td3::loop::core::Config<Types, Index, Random, Pendulum>
 #else
 struct Settings : algorithms::ppo::loop::core::DefaultParameters<Types, Index, Pendulum> {
     static constexpr Index N_ENVIRONMENTS = 4, ON_POLICY_RUNNER_STEPS_PER_ENV = 1024, DATASET_SIZE = 4096;
-    static constexpr Index BATCH_SIZE = 256, STEP_LIMIT = 75, EPISODE_STEP_LIMIT = 200;
+    static constexpr Index BATCH_SIZE = 256, EPISODE_STEP_LIMIT = 200;
+    static constexpr Index STEP_LIMIT = 74; // it runs one round more
     struct PPO_PARAMETERS : algorithms::ppo::DefaultParameters<Types, Index, BATCH_SIZE> {
         static constexpr Index N_EPOCHS = 2;
         static constexpr float GAMMA = 0.9F, INITIAL_ACTION_STD = 2, ACTION_ENTROPY_COEFFICIENT = 0;

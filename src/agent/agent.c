@@ -4,6 +4,7 @@
 #include "algos/list.h"
 #include "base/system/float_mode.h"
 #include "io/memory_limit.h"
+#include "learner/device/choice.h"
 #include "learner/driver.h"
 #include "learner/schedules.h"
 #include "learner/state.h"
@@ -41,11 +42,12 @@ rlcore_status rlc_agent_hand_over(rlcore_status status, rlcore_agent *agent, rlc
     return status;
 }
 
-static rlcore_status build(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
+static rlcore_status build(const rlcore_context *context, const rlcore_config *config, bool may_use_device,
+                           rlcore_agent **out)
 {
     RLC_TRY(rlc_agent_start(context, config, out));
     rlcore_agent *agent = *out;
-    RLC_TRY(rlc_learner_create(context, agent->algorithm, agent->settings, &agent->learner));
+    RLC_TRY(rlc_learner_create(context, agent->algorithm, agent->settings, may_use_device, &agent->learner));
     rlc_learner *learner = agent->learner;
     RLC_TRY(rlc_intake_init(&agent->intake, learner));
     RLC_NEW(context, agent->sentences, RLC_FINDING_KINDS);
@@ -54,35 +56,44 @@ static rlcore_status build(const rlcore_context *context, const rlcore_config *c
     return RLCORE_OK;
 }
 
-static rlcore_status create(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
+static rlcore_status create(const rlcore_context *context, const rlcore_config *config, bool may_use_device,
+                            rlcore_agent **out)
 {
     rlcore_agent *agent = NULL;
     const rlc_float_mode host_mode = rlc_float_enter();
-    const rlcore_status status = build(context, config, &agent);
+    const rlcore_status status = build(context, config, may_use_device, &agent);
     rlc_float_leave(host_mode);
     return rlc_agent_hand_over(status, agent, out);
 }
 
-static rlcore_status measure(const rlcore_context *context, const rlcore_config *config, int64_t *bytes)
+static rlcore_status measure(const rlcore_context *context, const rlcore_config *config, bool may_use_device,
+                             int64_t *bytes)
 {
     int64_t measured = 0;
     rlcore_context measuring = *rlc_context_or_default(context);
     measuring.measured = &measured;
     rlcore_agent *agent;
-    RLC_TRY(create(&measuring, config, &agent));
+    RLC_TRY(create(&measuring, config, may_use_device, &agent));
     *bytes = measured;
     rlcore_agent_destroy(agent);
     return RLCORE_OK;
 }
 
+static rlcore_status measure_and_create(const rlcore_context *context, const rlcore_config *config, bool may_use_device,
+                                        rlcore_agent **out)
+{
+    /* Finds a size that is past a limit before gigabytes have gone to the sizes that are not. */
+    int64_t bytes;
+    RLC_TRY(measure(context, config, may_use_device, &bytes));
+    RLC_TRY(rlc_check_memory_limit(context, "the agent", bytes));
+    return create(context, config, may_use_device, out);
+}
+
 rlcore_status rlc_agent_create(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
 {
     RLC_CLEAR_OUT(out);
-    /* Finds a size that is past a limit before gigabytes have gone to the sizes that are not. */
-    int64_t bytes;
-    RLC_TRY(measure(context, config, &bytes));
-    RLC_TRY(rlc_check_memory_limit(context, "the agent", bytes));
-    return create(context, config, out);
+    const rlcore_status status = measure_and_create(context, config, true, out);
+    return rlc_worth_trying_the_cpu(context, status) ? measure_and_create(context, config, false, out) : status;
 }
 
 rlcore_status rlcore_agent_create(rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
@@ -96,7 +107,12 @@ rlcore_status rlcore_agent_bytes_needed(rlcore_context *context, const rlcore_co
 {
     RLC_REQUIRE(bytes);
     RLC_TRY(rlc_check_needs(config));
-    return measure(context, config, bytes);
+    RLC_TRY(measure(context, config, true, bytes));
+    if (rlc_context_or_default(context)->device_use != RLC_DEVICE_IF_IT_GAINS) return RLCORE_OK;
+    int64_t on_the_cpu;
+    RLC_TRY(measure(context, config, false, &on_the_cpu));
+    if (on_the_cpu > *bytes) *bytes = on_the_cpu;
+    return RLCORE_OK;
 }
 
 void rlcore_agent_destroy(rlcore_agent *agent)

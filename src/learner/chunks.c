@@ -7,8 +7,8 @@ enum { LARGE_CHUNK = 1 << 22 };
 
 enum { MOST_CHUNKS = RLC_MAX_SHARDS };
 
-rlcore_status rlc_record_chunk(const rlc_learner *learner, rlc_workspace *work, const rlc_phase *phase, rlc_range rows,
-                               int32_t shard)
+static rlcore_status record_chunk(const rlc_learner *learner, rlc_workspace *work, const rlc_phase *phase,
+                                  rlc_range rows, int32_t shard)
 {
     for (int32_t i = 0; i < learner->model_count; i++)
         work->networks[i] = learner->models[i].shards[shard % rlc_shards_in_use(learner)];
@@ -22,6 +22,16 @@ rlcore_status rlc_record_chunk(const rlc_learner *learner, rlc_workspace *work, 
     rlcore_tensor *loss = phase->loss(learner, work, rows.first, rows.count);
     if (rlc_tape_live(work->tape)) work->sums.loss = loss->data[0];
     return rlcore_tape_backward(work->tape, loss);
+}
+
+rlcore_status rlc_record_every_phase(const rlc_learner *learner, rlc_workspace *work, int32_t rows)
+{
+    rlc_tape_begin_sizing_on(work->tape, learner->chunk_queue);
+    for (const rlc_phase *const *phase = learner->algorithm->phases; *phase; phase++) {
+        rlcore_tape_reset(work->tape);
+        if (!(*phase)->prepare) RLC_TRY(record_chunk(learner, work, *phase, (rlc_range){0, rows}, 0));
+    }
+    return RLCORE_OK;
 }
 
 static rlc_range chunk_at(const rlc_learner *learner, int32_t first, int32_t most)
@@ -58,8 +68,8 @@ static void run_chunk(const batch *b, int32_t lane, int32_t index)
     rlc_workspace *work = &learner->workspaces[lane];
     chunk *each = &b->chunks[index];
     rlcore_tape_reset(work->tape);
-    each->status = rlc_record_chunk(learner, work, rlc_current_phase(learner), each->rows,
-                                    (learner->driver.shard + index) % learner->shards);
+    each->status = record_chunk(learner, work, rlc_current_phase(learner), each->rows,
+                                (learner->driver.shard + index) % learner->shards);
     each->sums = work->sums;
 }
 
@@ -101,13 +111,13 @@ static rlcore_status run_slices(rlc_learner *learner, int64_t deadline)
 {
     rlc_driver *driver = &learner->driver;
     rlc_workspace *work = learner->workspaces;
-    const rlc_range rows = chunk_at(learner, driver->row, learner->chunk);
+    const rlc_range rows = chunk_at(learner, driver->row, learner->sliced_chunk);
     const bool going_back = driver->slices.next;
     if (!going_back) rlcore_tape_reset(work->tape);
     rlc_tape_cut(work->tape, &driver->slices, deadline);
     const rlcore_status status = going_back
                                      ? rlc_tape_resume_backward(work->tape)
-                                     : rlc_record_chunk(learner, work, rlc_current_phase(learner), rows, driver->shard);
+                                     : record_chunk(learner, work, rlc_current_phase(learner), rows, driver->shard);
     if (status == RLC_PAUSED) return RLCORE_OK;
     driver->slices = (rlc_slices){.expected = driver->slices.expected};
     if (!status) pass_chunk(learner, rows, &work->sums);

@@ -4,10 +4,8 @@
 
 #include "learner/learner.h"
 
-/* On the workspace's tape, which has been reset, with any gradients going to `shard`. RLCORE_ERROR_NUMERIC means that
- * the loss is not finite. */
-rlcore_status rlc_record_chunk(const rlc_learner *learner, rlc_workspace *work, const rlc_phase *phase, rlc_range rows,
-                               int32_t shard);
+/* Begins to size a new workspace's tape, with a dry run of every phase on this many rows. */
+rlcore_status rlc_record_every_phase(const rlc_learner *learner, rlc_workspace *work, int32_t rows);
 
 /* Whether the next call would run a slice of one chunk: under a time budget, a large network's chunk is too long. */
 bool rlc_chunks_come_in_slices(const rlc_learner *learner);

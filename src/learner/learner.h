@@ -63,8 +63,9 @@ struct rlc_learner {
     rlcore_optimizer *optimizers[RLC_MAX_OPTIMIZERS];
     /* Both are NULL on the CPU. Chunks have a queue of their own, so that acting and saving do not wait for one. */
     rlc_device *device, *chunk_queue;
-    int32_t chunk;      /* the most rows on the tape at once */
-    int32_t piece_rows; /* the same on the CPU, where it sizes the pieces that do not use a tape too */
+    /* The most rows on the tape at once, the same under a time budget, and the size of the pieces that use no tape.
+     * They differ only on a device. */
+    int32_t chunk, sliced_chunk, piece_rows;
     int32_t shards;
     rlc_workspace *workspaces;
     int32_t workspace_count;
@@ -85,7 +86,7 @@ struct rlc_learner {
 
 /* Keeps `settings`. Safe while measuring. On failure, the half-built learner in `out` must still be destroyed. */
 rlcore_status rlc_learner_create(const rlcore_context *context, const rlc_algorithm *algorithm,
-                                 const rlc_agent_settings *settings, rlc_learner **out);
+                                 const rlc_agent_settings *settings, bool may_use_device, rlc_learner **out);
 void rlc_learner_destroy(rlc_learner *learner);
 
 /* For an algorithm's build: adds a network, moved by optimizer number `optimizer`. `name` is a literal. */

@@ -2,6 +2,7 @@ sources += files(
   'chunks.c',
   'creation.c',
   'device/choice.c',
+  'device/sizing.c',
   'driver.c',
   'episode_statistics.c',
   'learner.c',

@@ -2,7 +2,7 @@
 
 #include "base/workers.h"
 #include "learner/chunks.h"
-#include "nn/device/placement.h"
+#include "learner/device/sizing.h"
 
 /* Multiply-adds in a forward pass over a shard's rows. Below this, recording the ops and handing over cost too much. */
 enum { LEAST_SHARD_WORK = 1 << 19 };
@@ -47,36 +47,14 @@ static int32_t default_chunk(const rlc_learner *learner, rlc_update_shape shape)
     return (int32_t)rlc_round_up((per_shard - 1) / chunks + 1, shape.unit);
 }
 
-/* A device does best with a whole update at once, and a little room for one that runs over. The limits are its memory,
- * and the floats that the host writes again whenever a paused chunk goes on. */
-static int32_t default_device_chunk(const rlc_learner *learner, rlc_update_shape shape)
-{
-    enum { DEVICE_FLOATS = 1 << 29, HOST_FLOATS = 1 << 21, LEAST_ROWS = 256, MOST_ROWS = 8192 };
-    const rlc_encoder *encoder = &learner->encoder;
-    const int32_t image_floats = encoder->spaces.bytes ? 0 : encoder->channels * encoder->height * encoder->width;
-    int64_t device_floats = 0;
-    for (int32_t i = 0; i < learner->model_count; i++)
-        device_floats += rlc_network_device_floats(learner->models[i].online);
-    const int32_t fitting =
-        rlc_min((int32_t)(DEVICE_FLOATS / device_floats), HOST_FLOATS / (encoder->features + image_floats + 1));
-    const int32_t most = rlc_min(fitting + 1, MOST_ROWS), usual = rlc_max(shape.usual_rows, LEAST_ROWS);
-    const int32_t even = (usual - 1) / ((usual - 1) / most + 1) + 1;
-    return even + even / 8 + shape.unit - 1;
-}
-
-static int32_t fitted_chunk(const rlc_learner *learner, rlc_update_shape shape, int32_t by_default)
-{
-    const int32_t wanted = learner->settings->chunk_size ? learner->settings->chunk_size : by_default;
-    return rlc_max(rlc_min(wanted, shape.most_rows), shape.unit);
-}
-
 rlcore_status rlc_shards_create(rlc_learner *learner)
 {
     const rlc_agent_settings *settings = learner->settings;
     const rlc_update_shape shape = learner->algorithm->source->update_shape(learner);
     learner->shards = settings->shards ? settings->shards : default_shards(learner, shape.usual_rows);
-    learner->chunk = learner->piece_rows = fitted_chunk(learner, shape, default_chunk(learner, shape));
-    if (learner->device) learner->chunk = fitted_chunk(learner, shape, default_device_chunk(learner, shape));
+    const int32_t wanted = settings->chunk_size ? settings->chunk_size : default_chunk(learner, shape);
+    learner->chunk = rlc_max(rlc_min(wanted, shape.most_rows), shape.unit);
+    learner->sliced_chunk = learner->piece_rows = learner->chunk;
     for (rlc_model *model = learner->models; model < learner->models + learner->model_count; model++) {
         model->shards[0] = model->online;
         for (int32_t i = 1; i < learner->shards; i++)
@@ -85,20 +63,16 @@ rlcore_status rlc_shards_create(rlc_learner *learner)
     return RLCORE_OK;
 }
 
-/* A dry run of every phase sizes the tape. */
 static rlcore_status add_workspace(rlc_learner *learner, rlc_workspace *work)
 {
     RLC_TRY(rlc_workspace_init(work, learner->context, learner->chunk));
-    rlc_tape_begin_sizing_on(work->tape, learner->chunk_queue);
-    for (const rlc_phase *const *phase = learner->algorithm->phases; *phase; phase++) {
-        rlcore_tape_reset(work->tape);
-        if (!(*phase)->prepare) RLC_TRY(rlc_record_chunk(learner, work, *phase, (rlc_range){0, learner->chunk}, 0));
-    }
+    RLC_TRY(rlc_record_every_phase(learner, work, learner->chunk));
     return rlc_tape_end_sizing(work->tape);
 }
 
 rlcore_status rlc_shards_add_workspaces(rlc_learner *learner)
 {
+    if (learner->device && !learner->settings->chunk_size) RLC_TRY(rlc_widen_chunks_for_device(learner));
     const int32_t count =
         rlc_min(rlc_workers_threads(rlc_context_workers(learner->context)), rlc_shards_in_use(learner));
     RLC_NEW(learner->context, learner->workspaces, count);

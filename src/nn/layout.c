@@ -17,6 +17,7 @@ rlcore_status rlc_lay_out(rlcore_network *network, rlcore_status (*describe)(rlc
 void rlc_add_layer(rlcore_network *network, rlc_layer layer)
 {
     layer.first_parameter = network->parameters.count;
+    layer.work_before = network->work;
     if (network->layers) network->layers[network->layer_count] = layer;
     network->layer_count++;
 }

@@ -50,6 +50,7 @@ typedef struct rlc_layer {
     int32_t head;           /* its place among the outputs, if it is one */
     const rlc_stage *stage; /* if it is a convolution */
     int32_t first_parameter;
+    int64_t work_before; /* of the earlier layers */
 } rlc_layer;
 
 struct rlcore_network {

@@ -12,9 +12,6 @@
 /* Blocks that are worth handing to another thread, which most likely has them in its cache. */
 enum { LEAST_SHARE = 4 };
 
-/* How many times as fast as a core a device moves memory, at the least. */
-enum { DEVICE_SPEED = 32 };
-
 bool rlc_has_any_gradient(const rlc_parameters *parameters)
 {
     for (int32_t i = 0; i < parameters->count; i++)
@@ -77,14 +74,31 @@ static void run_alone(pass p, block_run *run)
     run_part(&p, 0);
 }
 
+/* Counts the blocks from `first` on that `allowed` pays for, and takes them off it. A device's are free. */
+static int64_t pay_for_blocks(const rlcore_optimizer *optimizer, int64_t first, int64_t *allowed)
+{
+    int64_t reached = first, end = 0;
+    for (const rlc_group *each = optimizer->groups; each && reached >= end; each = each->next) {
+        const int64_t free_end =
+            end + (rlc_resident_count(each->parameters->resident_values) + RLC_BLOCK - 1) / RLC_BLOCK;
+        end += each->blocks;
+        if (reached >= end) continue;
+        if (reached < free_end) reached = free_end;
+        const int64_t paid = end - reached < *allowed ? end - reached : *allowed;
+        *allowed -= paid;
+        reached += paid;
+    }
+    return reached - first;
+}
+
 /* Takes as many of the blocks from `first` on as the allowance covers. */
 static void run_pass(pass *p, int64_t *allowance, int64_t work_per_block)
 {
     rlc_workers *workers = p->optimizer->device ? NULL : rlc_context_workers(p->optimizer->context);
-    if (p->optimizer->device) work_per_block /= DEVICE_SPEED;
-    const int64_t left = p->optimizer->blocks - p->first, allowed = *allowance / work_per_block + (*allowance > 0);
-    p->count = left < allowed ? left : allowed;
-    *allowance = p->count < allowed ? *allowance - p->count * work_per_block : 0;
+    const int64_t allowed = *allowance / work_per_block + (*allowance > 0);
+    int64_t unspent = allowed;
+    p->count = pay_for_blocks(p->optimizer, p->first, &unspent);
+    *allowance = unspent ? *allowance - (allowed - unspent) * work_per_block : 0;
     p->parts = rlc_workers_parts(workers, p->count, LEAST_SHARE);
     if (p->count) rlc_workers_run(workers, p->parts, run_part, p);
 }
@@ -129,11 +143,11 @@ static void gather_blocks(const pass *p, const rlc_group *group, int64_t first, 
 
 static void add_squares(const pass *p, const rlc_group *group, int64_t first, int64_t end)
 {
-    for (int64_t block = first; block < end; block++) p->optimizer->squares += group->squares[block];
     const float_range there = floats_in(group, first, end, true);
     if (there.count)
         p->optimizer->squares += RLC_QUEUE(p->optimizer->device, sum_of_squares, (int32_t)there.count,
                                            rlc_resident_to_read(group->parameters->resident_gradients) + there.start);
+    for (int64_t block = first; block < end; block++) p->optimizer->squares += group->squares[block];
 }
 
 static void start_gathering(const rlc_group *group)

@@ -98,6 +98,12 @@ rlcore_status rlc_tape_end_sizing(rlcore_tape *tape)
     return rlc_arena_end_sizing(&tape->arena);
 }
 
+rlc_tape_bytes rlc_tape_counted(const rlcore_tape *tape)
+{
+    const rlc_tape_memory *memory = &tape->device_memory;
+    return (rlc_tape_bytes){tape->arena.peak, memory->regions[RLC_KEPT].most + memory->regions[RLC_PASSING].most};
+}
+
 bool rlc_tape_live(const rlcore_tape *tape)
 {
     return tape && !tape->arena.dry && !tape->status;

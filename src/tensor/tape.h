@@ -25,6 +25,13 @@ rlcore_status rlc_tape_end_sizing(rlcore_tape *tape);
 /* Begins the sizing of a new tape that runs networks on `device`, which it keeps, or on the CPU alone for NULL. */
 void rlc_tape_begin_sizing_on(rlcore_tape *tape, rlc_device *device);
 
+typedef struct rlc_tape_bytes {
+    int64_t host, device; /* without the device's staging memory */
+} rlc_tape_bytes;
+
+/* What the sizing has counted so far. */
+rlc_tape_bytes rlc_tape_counted(const rlcore_tape *tape);
+
 /* Whether tensors hold data: the tape is neither dry nor failed. Check it before touching any directly. */
 bool rlc_tape_live(const rlcore_tape *tape);
 

@@ -191,6 +191,7 @@ static void auto_takes_the_device_for_large_networks_alone(void **state)
         {"ppo", "observation_shape=4 discrete_actions=2 slots=256", false},
         {"sac", "observation_shape=17 action_low=-1 action_high=1", false},
         {"ppo", "observation_shape=4 discrete_actions=2 hidden= batch_size=4096 rollout_steps=4096", false},
+        {"ppo", "observation_shape=4 discrete_actions=2 hidden=8 lstm_size=512 slots=16 initialiser=he", false},
         {"sac", "observation_shape=17 action_low=-1 action_high=1 hidden=512,512 batch_size=256", true},
         {"dqn", "observation_shape=4,84,84 observation_type=byte torso=shallow discrete_actions=2 replay_size=9", true},
     };
@@ -208,6 +209,41 @@ static void auto_takes_the_device_for_large_networks_alone(void **state)
     close_device_context(context);
 }
 
+static void the_default_chunk_keeps_to_both_memories(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *settings;
+        int32_t least, most, most_sliced;
+    } cases[] = {
+        {"observation_shape=4,84,84 observation_type=byte torso=deep batch_size=512", 512, 512, 512},
+        {"observation_shape=4,84,84 observation_type=byte torso=64x3p hidden=8 batch_size=1024", 128, 512, 512},
+        {"observation_shape=4,84,84 torso=shallow batch_size=128", 128, 128, 64},
+        {"observation_shape=8 discrete_actions=5000 batch_size=8192", 256, 1024, 256},
+    };
+    rlcore_context *context = device_context("cuda");
+    context->measured = &(int64_t){0};
+    for (int32_t i = 0; i < RLC_COUNT_OF(cases); i++) {
+        rlcore_agent *agent = make_agent(context, "dqn", "discrete_actions=6 %s", cases[i].settings);
+        assert_in_range(agent->learner->chunk, cases[i].least, cases[i].most);
+        assert_in_range(agent->learner->sliced_chunk, agent->learner->piece_rows, cases[i].most_sliced);
+        rlcore_agent_destroy(agent);
+    }
+    context->measured = NULL;
+    close_device_context(context);
+}
+
+/* The budget cuts the CPU's share of the step, which is the LSTM's recurrence. */
+static void a_step_in_pieces_gives_the_same_bits(void **state)
+{
+    (void)state;
+    rlcore_config *config = make_config(NULL, "ppo",
+                                        "observation_shape=3 discrete_actions=2 slots=4 hidden=40 lstm_size=300 "
+                                        "initialiser=he rollout_steps=8 unroll_length=2");
+    a_frame_budget_changes_no_bit_in(config);
+    rlcore_config_destroy(config);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +254,8 @@ int main(void)
         case_test(a_policy_goes_to_the_cpu_and_back),
         cmocka_unit_test(actors_get_the_latest_weights_and_use_the_device_if_they_gain),
         cmocka_unit_test(a_message_has_the_latest_weights),
+        cmocka_unit_test(the_default_chunk_keeps_to_both_memories),
+        cmocka_unit_test(a_step_in_pieces_gives_the_same_bits),
         cmocka_unit_test(auto_takes_the_device_for_large_networks_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._convert import index_list, integer, slot_list, text
-from ._handle import Handle, created
+from ._handle import Context, Handle, created
 from .config import Config, change
 from .spaces import Spaces
 
@@ -39,8 +39,13 @@ class Decider(Handle, ABC):
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """As load(), from memory."""
+        return cls._from_bytes(data, None)
+
+    @classmethod
+    def _from_bytes(cls, data: bytes, context: Context | None) -> Self:
         view = np.frombuffer(data, np.uint8)
-        return cls.__new__(cls)._start(created(cls._c_load_memory, None, view.ctypes, view.size))
+        pointer = created(cls._c_load_memory, context.pointer if context else None, view.ctypes, view.size)
+        return cls.__new__(cls)._start(pointer, context)
 
     @abstractmethod
     def to_bytes(self) -> bytes: ...

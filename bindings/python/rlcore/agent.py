@@ -64,6 +64,11 @@ class Agent(Decider):
         context = Context(threads, device)
         return cls.__new__(cls)._start(created(_c.agent_load, context.pointer, path_text(path)), context)
 
+    @classmethod
+    def from_bytes(cls, data: bytes, *, threads: int = 1, device: str = "auto") -> Self:
+        """As load(), from memory."""
+        return cls._from_bytes(data, Context(threads, device))
+
     @staticmethod
     def bytes_needed(algorithm: str | Config, /, **settings: object) -> int:
         """The bytes that such an agent would hold."""

@@ -1,7 +1,5 @@
 #include "agent/actors/actor.h"
 
-#include "learner/device/choice.h"
-
 rlcore_status rlc_actor_create(const rlcore_context *context, const rlc_learner *learner,
                                rlc_behaviour_settings *behaviour, rlc_actor **out)
 {
@@ -12,8 +10,7 @@ rlcore_status rlc_actor_create(const rlcore_context *context, const rlc_learner 
     RLC_TRY(rlc_encoder_init(&actor->encoder, behaviour));
     rlc_network_spec spec = *rlc_network_spec_of(learner->models[0].online);
     spec.trainable = false;
-    RLC_TRY(rlc_network_create(context, &spec, &actor->network));
-    return rlc_actor_choose_device(context, actor->network, learner->settings->slots, &actor->device);
+    return rlc_network_create(context, &spec, &actor->network);
 }
 
 void rlc_actor_refresh(rlc_actor *actor)

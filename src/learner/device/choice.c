@@ -1,6 +1,5 @@
 #include "learner/device/choice.h"
 
-#include "base/workers.h"
 #include "nn/device/check.h"
 #include "nn/device/placement.h"
 
@@ -13,12 +12,14 @@
 /* Forward, backward, the target or the values, and the step. */
 #define TRIPS_PER_MODEL 4
 
+/* Measuring assumes that there is one, since looking would start CUDA. */
 static rlcore_status open_and_check(const rlcore_context *context, rlc_device **out)
 {
     const rlc_device_table *table = context->device_table;
+    if (rlc_measuring(context)) return rlc_device_open(context, table, true, out);
     if (!table) RLC_TRY(rlc_find_cuda(&table));
     RLC_TRY(rlc_device_open(context, table, true, out));
-    return rlc_measuring(context) ? RLCORE_OK : rlc_device_check(*out);
+    return rlc_device_check(*out);
 }
 
 /* Leaves `out` NULL where a context that can do without a device finds none that works. */
@@ -31,24 +32,36 @@ static rlcore_status open_if_there_is_one(const rlcore_context *context, rlc_dev
     return context->device_use == RLC_DEVICE_ALWAYS ? status : RLCORE_OK;
 }
 
-/* Over one update and the acting that leads to it. The threads can share neither a small pass nor the trips. */
-static bool learner_gains(const rlc_learner *learner)
+/* In multiply-adds: all of some passes, and the part that a device would take over. */
+typedef struct workload {
+    double all, moved;
+} workload;
+
+static void add_passes(workload *work, const rlcore_network *network, double rows)
 {
+    work->all += rows * (double)rlc_network_work(network);
+    work->moved += rows * (double)rlc_network_device_work(network);
+}
+
+/* Small passes gain less from threads than their number. Beside a device, one thread does what is left. */
+static bool device_gains(workload work, double trips, int32_t threads)
+{
+    return work.all / sqrt(threads) >= LEAST_GAIN * (trips * ROUND_TRIP_WORK + work.all - work.moved);
+}
+
+/* Over one update and the acting that leads to it. */
+static bool learner_wants_device(const rlc_learner *learner)
+{
+    const rlcore_context *context = rlc_context_or_default(learner->context);
+    if (context->device_use == RLC_DEVICE_NEVER) return false;
     const rlc_source *source = learner->algorithm->source;
     const double rows = source->update_shape(learner).usual_rows, per_update = source->steps_per_update(learner);
     const double steps = learner->settings->actors ? 0 : isfinite(per_update) ? per_update : rows;
-    const double work =
-        3 * rows * (double)rlc_learner_cost(learner) + steps * (double)rlc_network_work(rlc_acting_network(learner));
+    workload work = {0};
+    for (int32_t i = 0; i < learner->model_count; i++) add_passes(&work, learner->models[i].online, 3 * rows);
+    add_passes(&work, rlc_acting_network(learner), steps);
     const double trips = TRIPS_PER_MODEL * learner->model_count + steps / learner->settings->slots;
-    return work / sqrt(rlc_workers_threads(learner->context->workers)) >= LEAST_GAIN * trips * ROUND_TRIP_WORK;
-}
-
-static bool learner_wants_device(const rlc_learner *learner)
-{
-    const rlc_device_use use = rlc_context_or_default(learner->context)->device_use;
-    bool suits = false;
-    for (int32_t i = 0; i < learner->model_count; i++) suits |= rlc_network_suits_device(learner->models[i].online);
-    return suits && (use == RLC_DEVICE_ALWAYS || (use == RLC_DEVICE_IF_IT_GAINS && learner_gains(learner)));
+    return context->device_use == RLC_DEVICE_ALWAYS ? work.moved > 0 : device_gains(work, trips, context->threads);
 }
 
 rlcore_status rlc_learner_choose_device(rlc_learner *learner)
@@ -68,9 +81,9 @@ rlcore_status rlc_learner_choose_device(rlc_learner *learner)
 rlcore_status rlc_actor_choose_device(const rlcore_context *context, rlcore_network *network, int32_t slots,
                                       rlc_device **out)
 {
-    const bool gains = slots * (double)rlc_network_work(network) >= LEAST_GAIN * ROUND_TRIP_WORK;
-    if (!gains || rlc_context_or_default(context)->device_use == RLC_DEVICE_NEVER || !rlc_network_suits_device(network))
-        return RLCORE_OK;
+    workload work = {0};
+    add_passes(&work, network, slots);
+    if (rlc_context_or_default(context)->device_use == RLC_DEVICE_NEVER || !device_gains(work, 1, 1)) return RLCORE_OK;
     RLC_TRY(open_if_there_is_one(context, out));
     return *out ? rlc_network_place(network, *out) : RLCORE_OK;
 }

@@ -1,4 +1,4 @@
-/* Whether a learner or an actor computes on a device. Both are safe while measuring. */
+/* Whether a learner or an actor computes on a device. Choosing is safe while measuring. */
 #ifndef RLC_LEARNER_DEVICE_CHOICE_H
 #define RLC_LEARNER_DEVICE_CHOICE_H
 
@@ -10,5 +10,12 @@ rlcore_status rlc_learner_choose_device(rlc_learner *learner);
 /* The same for an actor's network. It stays on the CPU, with `out` NULL, unless one pass over its slots gains. */
 rlcore_status rlc_actor_choose_device(const rlcore_context *context, rlcore_network *network, int32_t slots,
                                       rlc_device **out);
+
+/* Whether a creation that ended this way should be tried again without a device. */
+static inline bool rlc_worth_trying_the_cpu(const rlcore_context *context, rlcore_status status)
+{
+    return rlc_context_or_default(context)->device_use == RLC_DEVICE_IF_IT_GAINS &&
+           (status == RLCORE_ERROR_MEMORY || status == RLCORE_ERROR_SYSTEM);
+}
 
 #endif

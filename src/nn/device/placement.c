@@ -2,16 +2,23 @@
 
 #include "nn/device/layers.h"
 
-bool rlc_network_suits_device(const rlcore_network *network)
+static int32_t count_device_layers(const rlcore_network *network)
 {
-    return network->layer_count && rlc_device_runs(network->layers);
+    int32_t count = 0;
+    while (count < network->layer_count && rlc_device_runs(&network->layers[count])) count++;
+    return count;
+}
+
+int64_t rlc_network_device_work(const rlcore_network *network)
+{
+    const int32_t count = count_device_layers(network);
+    return count < network->layer_count ? network->layers[count].work_before : network->work;
 }
 
 rlcore_status rlc_network_place(rlcore_network *network, rlc_device *device)
 {
     rlc_parameters *parameters = &network->parameters;
-    int32_t count = 0;
-    while (count < network->layer_count && rlc_device_runs(&network->layers[count])) count++;
+    const int32_t count = count_device_layers(network);
     if (!count) return RLCORE_OK;
     network->device_layers = count;
     const int32_t span =

@@ -6,8 +6,8 @@
 
 #include "nn/network.h"
 
-/* Whether it has any such layers. */
-bool rlc_network_suits_device(const rlcore_network *network);
+/* Their share of rlc_network_work(); 0 if it has none. */
+int64_t rlc_network_device_work(const rlcore_network *network);
 
 /* Moves them to `device`, which it keeps. From then on its tapes need a device too. Safe while measuring. */
 rlcore_status rlc_network_place(rlcore_network *network, rlc_device *device);
