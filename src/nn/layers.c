@@ -1,7 +1,7 @@
 /* A kind of layer is two functions: one runs it, and one adds it and its parameters to a network. */
 #include "nn/layers.h"
 
-#include "tensor/op.h"
+#include "tensor/ops/split.h"
 
 #include <stdio.h>
 
@@ -129,7 +129,21 @@ static rlcore_status add_lstm(rlcore_network *network, int32_t inputs, int32_t s
 /* Every head reads the same features, so each hands them on. */
 static rlcore_tensor *run_head(rlc_pass *pass, const rlc_layer *layer, rlcore_tensor *parameters)
 {
-    pass->output.heads[layer->head] = run_dense(pass, layer, parameters);
+    if (!pass->output.heads[layer->head]) pass->output.heads[layer->head] = run_dense(pass, layer, parameters);
+    return pass->x;
+}
+
+/* Two narrow heads run as one where that lets the layer before them split its gradient. */
+static rlcore_tensor *run_first_of_two_heads(rlc_pass *pass, const rlc_layer *layer, rlcore_tensor *parameters)
+{
+    rlcore_tape *tape = pass->tape;
+    if (!RLC_HAS_SHORTCUTS || !pass->x || !rlc_split_suits_head(pass->x, layer[0].outputs + layer[1].outputs))
+        return run_head(pass, layer, parameters);
+    rlcore_tensor *weight = rlc_op_stack(tape, &parameters[0], &parameters[2]);
+    rlcore_tensor *bias = rlcore_op_concat(tape, &parameters[1], &parameters[3]);
+    rlcore_tensor *both = bias ? rlc_op_dense(tape, pass->x, weight, bias, RLC_IDENTITY, 0) : NULL;
+    pass->output.heads[0] = rlcore_op_columns(tape, both, 0, layer[0].outputs);
+    pass->output.heads[1] = rlcore_op_columns(tape, both, layer[0].outputs, layer[1].outputs);
     return pass->x;
 }
 
@@ -138,8 +152,11 @@ static rlcore_status add_head(rlcore_network *network, int32_t number, int32_t i
     const rlc_head_spec *head = &network->spec.heads[number];
     RLC_TRY(rlc_check_integer("the number of a network's outputs", head->size, 0, RLC_MAX_INPUTS));
     if (!head->size) return RLCORE_OK;
-    const rlc_layer layer = {
-        .run = run_head, .kind = RLC_LAYER_HEAD, .outputs = head->size, .activation = RLC_IDENTITY, .head = number};
+    const rlc_layer layer = {.run = !number && head[1].size ? run_first_of_two_heads : run_head,
+                             .kind = RLC_LAYER_HEAD,
+                             .outputs = head->size,
+                             .activation = RLC_IDENTITY,
+                             .head = number};
     return add_linear(network, head->name, layer, (rlc_start){RLC_ROLE_HEAD_WEIGHT, inputs, head->gain});
 }
 

@@ -44,6 +44,9 @@ rlcore_tensor *rlc_tape_blank(rlcore_tape *tape, int32_t rows, int32_t columns);
 /* As rlcore_op_input, without the check for finite values. A dry tape does not read `values`. */
 rlcore_tensor *rlc_op_load(rlcore_tape *tape, int32_t rows, int32_t columns, const float *values);
 
+/* The rows of `a`, and then those of `b`. */
+rlcore_tensor *rlc_op_stack(rlcore_tape *tape, rlcore_tensor *a, rlcore_tensor *b);
+
 rlcore_tensor *rlc_op_activate(rlcore_tape *tape, rlcore_tensor *x, rlc_activation activation, float slope);
 
 /* activation(x W + bias) as one op. `bias` is [1, out]. `weight` is [in, out], or [out, in] if out <= RLC_NARROW. */

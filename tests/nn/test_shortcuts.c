@@ -79,6 +79,42 @@ static void split_layers_match_plain_ones(void **state)
     }
 }
 
+/* Few rows at a time neither split nor join. */
+static rlcore_network *two_headed_gradients(int32_t rows)
+{
+    const rlc_network_spec spec = {.body = {.hidden = {2, {FIRST_WIDTH, SECOND_WIDTH}}, .activation = RLC_RELU},
+                                   .features = 2,
+                                   .heads = {{"first", 1, 1}, {"second", 2, 1}},
+                                   .trainable = true};
+    const stack inputs = make_stack(NULL, spec.features, 1);
+    rlc_random random = rlc_random_seeded(5, 0);
+    rlcore_network *network;
+    assert_ok(rlc_network_create(NULL, &spec, &network));
+    assert_ok(rlc_network_initialise(network, &random));
+    rlcore_tape *tape = make_tape(NULL);
+    for (int32_t first = 0; first < ROWS; first += rows) {
+        assert_ok(rlcore_tape_reset(tape));
+        const rlc_network_input input = {.features = rlc_op_load(tape, rows, 2, rlc_tensor_row(inputs.x, first))};
+        const rlc_network_output output = rlc_network_forward(network, tape, &input, false);
+        rlcore_tensor *mixed = rlcore_op_multiply(tape, rlcore_op_exp(tape, output.heads[1]), output.heads[0]);
+        assert_ok(rlcore_tape_backward(tape, rlcore_op_sum(tape, mixed)));
+    }
+    rlcore_tape_destroy(tape);
+    destroy_stack(&inputs);
+    return network;
+}
+
+static void two_heads_that_run_as_one_match_plain_ones(void **state)
+{
+    (void)state;
+    rlcore_network *joined = two_headed_gradients(ROWS), *plain = two_headed_gradients(FEW_ROWS);
+    const rlc_parameters *got = rlc_network_parameters(joined), *want = rlc_network_parameters(plain);
+    for (int32_t i = 0; i < want->count; i++)
+        assert_close(got->tensors[i].gradient, want->tensors[i].gradient, rlc_tensor_span(&want->tensors[i]));
+    rlcore_network_destroy(joined);
+    rlcore_network_destroy(plain);
+}
+
 static uint64_t hash_split_stack(rlcore_context *context)
 {
     rlc_hasher hasher = rlc_hasher_start();
@@ -232,6 +268,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(split_layers_match_plain_ones),
+        cmocka_unit_test(two_heads_that_run_as_one_match_plain_ones),
         cmocka_unit_test(splitting_has_the_same_bits_on_every_set),
         cmocka_unit_test(sparse_convolutions_match_plain_loops_on_every_set),
         cmocka_unit_test(bytes_read_in_place_match_their_floats),

@@ -89,6 +89,29 @@ rlcore_tensor *rlcore_op_columns(rlcore_tape *tape, rlcore_tensor *x, int32_t fi
     return y;
 }
 
+/* ---- Rows ------------------------------------------------------------------------------------------------------- */
+
+static void stack_backward(const rlcore_tape *tape, const rlc_node *node)
+{
+    rlc_matrix part = rlc_gradient_of(node->output);
+    for (int32_t i = 0; i < 2; i++, part.values += part.rows * part.stride) {
+        rlcore_tensor *x = node->op.inputs[i];
+        part.rows = x->rows;
+        if (node->wanted[i]) copy_columns(tape, part, 0, x->columns, x->gradient, x->stride, rlc_gradient_adds(x));
+    }
+}
+
+rlcore_tensor *rlc_op_stack(rlcore_tape *tape, rlcore_tensor *a, rlcore_tensor *b)
+{
+    const rlc_op op = {.name = "stack", .backward = stack_backward, .count = 2, .inputs = {a, b}};
+    if (!rlc_op_accepts(tape, &op) || !rlc_op_check_shape(tape, op.name, "b", b, b->rows, a->columns)) return NULL;
+    rlcore_tensor *y = rlc_op_output(tape, &op, a->rows + b->rows, a->columns, NULL, 0);
+    if (!y || !y->data) return y;
+    rlc_copy_rows(a->rows, a->stride, a->data, a->stride, y->data, y->stride);
+    rlc_copy_rows(b->rows, b->stride, b->data, b->stride, rlc_tensor_row(y, a->rows), y->stride);
+    return y;
+}
+
 /* ---- Gather ------------------------------------------------------------------------------------------------------ */
 
 static void gather_backward(const rlcore_tape *tape, const rlc_node *node)

@@ -104,7 +104,7 @@ bool rlc_split_forward(const rlcore_tape *tape, const rlcore_tensor *x, rlc_prod
 
 bool rlc_split_gradient(const rlcore_tape *tape, rlcore_tensor *x, rlc_matrix gradient, const rlcore_tensor *weight)
 {
-    if (!x->relu || !x->relu->spare || gradient.columns > RLC_MOST_RANK) return false;
+    if (!rlc_split_suits_head(x, gradient.columns)) return false;
     const spare s = spare_of(x);
     const rlc_head_gradient head = {rlc_values_of(x), gradient, rlc_values_of(weight), s.on, x->gradient, s.sums};
     if (!is_worth_splitting(tape->kernels->split->find_habits(&head.values, s.on))) return false;

@@ -29,6 +29,12 @@ float *rlc_split_reserve(rlcore_tape *tape, const rlcore_tensor *x, int32_t outp
  */
 bool rlc_split_forward(const rlcore_tape *tape, const rlcore_tensor *x, rlc_product product, float *memory);
 
+/* Whether the gradient of `x` could be split under one head with this many outputs. */
+static inline bool rlc_split_suits_head(const rlcore_tensor *x, int32_t outputs)
+{
+    return x->relu && x->relu->spare && outputs <= RLC_MOST_RANK;
+}
+
 /* For the only user of `x`, a head with this gradient and weight: writes x's gradient under its ReLU, as a rest.
  * Returns false, with nothing done, if that would not gain. */
 bool rlc_split_gradient(const rlcore_tape *tape, rlcore_tensor *x, rlc_matrix gradient, const rlcore_tensor *weight);
