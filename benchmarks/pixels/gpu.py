@@ -133,7 +133,9 @@ def compare_impala(program: str, rounds: int) -> bool:
     print(f"\nIMPALA on {gpu.device}, beside PyTorch {torch.__version__} in its faster layout:")
     print(f"  float32: {1e3 * exact:.3g} ms, {exact / ours.update:.2f} times rlcore's")
     print(f"  TF32:    {1e3 * tf32:.3g} ms, {tf32 / ours.update:.2f} times rlcore's")
-    print(f"With a budget of {BUDGET_MICROSECONDS / 1e3:g} ms, its longest call is {1e3 * budgeted.longest_call:.3g} ms.")
+    print(
+        f"With a budget of {BUDGET_MICROSECONDS / 1e3:g} ms, its longest call is {1e3 * budgeted.longest_call:.3g} ms."
+    )
     return core.update >= LEAST_GAIN_OVER_A_CORE * ours.update and ours.update <= exact
 
 

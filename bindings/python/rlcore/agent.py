@@ -50,7 +50,9 @@ class Agent(Decider):
 
     _advised: frozenset[str] = frozenset()  # the kinds of finding that training has shown
 
-    def __init__(self, algorithm: str | Config, /, *, threads: int = 1, device: str = "auto", **settings: object) -> None:
+    def __init__(
+        self, algorithm: str | Config, /, *, threads: int = 1, device: str = "auto", **settings: object
+    ) -> None:
         """`threads` share the work of learn(), and have no effect on its results.
 
         `device` is "cpu", "cuda", or "auto" for a GPU if there is one and the networks are large enough to gain.

@@ -26,15 +26,21 @@ class Trainer(Handle):
     Keywords are the agent's settings and the trainer's, as in `Trainer("ppo", env="CartPole-v1", max_steps=50_000)`.
     """
 
-    def __init__(self, algorithm: str | Config, /, *, threads: int = 1, device: str = "auto", **settings: object) -> None:
-        self._create(Config(algorithm), Config._of(created(_c.trainer_config_create, None)), Context(threads, device), settings)
+    def __init__(
+        self, algorithm: str | Config, /, *, threads: int = 1, device: str = "auto", **settings: object
+    ) -> None:
+        self._create(
+            Config(algorithm), Config._of(created(_c.trainer_config_create, None)), Context(threads, device), settings
+        )
 
     @classmethod
     def preset(cls, name: str, /, *, threads: int = 1, device: str = "auto", **settings: object) -> Self:
         """A trainer with the settings of one of presets(), such as "dqn-cartpole"."""
         agent = ctypes.c_void_p()
         trainer = created(_c.preset_load, None, text("name", name), ctypes.byref(agent))
-        return cls.__new__(cls)._create(Config._of(agent.value or 0), Config._of(trainer), Context(threads, device), settings)
+        return cls.__new__(cls)._create(
+            Config._of(agent.value or 0), Config._of(trainer), Context(threads, device), settings
+        )
 
     @classmethod
     def resume(cls, folder: Path, *, threads: int = 1, device: str = "auto") -> Self:

@@ -55,7 +55,9 @@ def make_agent(
         if may_mask and (mask_method(env) or any(mask is not None for mask in entries(info, MASK_KEY, batch))):
             action_mask = True
     adapter = Adapter(*spaces_of(env), action_mask=action_mask, channels_last=channels_last, small_codes=small_codes)
-    agent = Agent(algorithm, threads=threads, device=device, **{**asdict(adapter.spaces), "slots": count_of(env), **settings})
+    agent = Agent(
+        algorithm, threads=threads, device=device, **{**asdict(adapter.spaces), "slots": count_of(env), **settings}
+    )
     agent.space_description = adapter.description
     return agent
 
