@@ -79,6 +79,15 @@ static void split_layers_match_plain_ones(void **state)
     }
 }
 
+static void record_two_heads(rlcore_network *network, rlcore_tape *tape, int32_t rows, const float *values)
+{
+    assert_ok(rlcore_tape_reset(tape));
+    const rlc_network_input input = {.features = rlc_op_load(tape, rows, 2, values)};
+    const rlc_network_output output = rlc_network_forward(network, tape, &input, false);
+    rlcore_tensor *mixed = rlcore_op_multiply(tape, rlcore_op_exp(tape, output.heads[1]), output.heads[0]);
+    assert_ok(rlcore_tape_backward(tape, rlcore_op_sum(tape, mixed)));
+}
+
 /* Few rows at a time neither split nor join. */
 static rlcore_network *two_headed_gradients(int32_t rows)
 {
@@ -92,13 +101,11 @@ static rlcore_network *two_headed_gradients(int32_t rows)
     assert_ok(rlc_network_create(NULL, &spec, &network));
     assert_ok(rlc_network_initialise(network, &random));
     rlcore_tape *tape = make_tape(NULL);
-    for (int32_t first = 0; first < ROWS; first += rows) {
-        assert_ok(rlcore_tape_reset(tape));
-        const rlc_network_input input = {.features = rlc_op_load(tape, rows, 2, rlc_tensor_row(inputs.x, first))};
-        const rlc_network_output output = rlc_network_forward(network, tape, &input, false);
-        rlcore_tensor *mixed = rlcore_op_multiply(tape, rlcore_op_exp(tape, output.heads[1]), output.heads[0]);
-        assert_ok(rlcore_tape_backward(tape, rlcore_op_sum(tape, mixed)));
-    }
+    rlc_tape_begin_sizing(tape);
+    record_two_heads(network, tape, rows, NULL);
+    assert_ok(rlc_tape_end_sizing(tape));
+    for (int32_t first = 0; first < ROWS; first += rows)
+        record_two_heads(network, tape, rows, rlc_tensor_row(inputs.x, first));
     rlcore_tape_destroy(tape);
     destroy_stack(&inputs);
     return network;

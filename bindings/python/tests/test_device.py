@@ -4,7 +4,6 @@ import sys
 from importlib import resources
 
 import pytest
-
 import rlcore
 
 SMALL = {"observation_shape": 2, "discrete_actions": 2}

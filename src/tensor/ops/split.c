@@ -47,7 +47,8 @@ void rlc_split_note_layer(rlcore_tape *tape, rlcore_tensor *y, const rlcore_tens
     y->relu = rlc_tape_note(tape, sizeof *y->relu);
     const int64_t floats = (2 + RLC_MOST_RANK) * (int64_t)y->stride + 2 * (int64_t)RLC_MOST_RANK * x->stride;
     if (y->relu)
-        *y->relu = (rlc_relu_layer){x, weight, bias, .spare = takes_gradient ? take_floats(tape, floats) : NULL};
+        *y->relu = (rlc_relu_layer){x, weight, bias, takes_gradient,
+                                    .spare = takes_gradient ? take_floats(tape, floats) : NULL};
 }
 
 /* ---- Forward ----------------------------------------------------------------------------------------------------- */

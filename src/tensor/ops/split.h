@@ -13,7 +13,8 @@
 /* What the output of a dense layer with a plain ReLU remembers. */
 struct rlc_relu_layer {
     const rlcore_tensor *x, *weight, *bias;
-    float *spare; /* NULL unless it takes a gradient */
+    bool takes_gradient;
+    float *spare; /* for that; NULL on a dry tape */
     /* Set once a head has split its gradient: the tensor's own then holds the rest. */
     rlc_matrix left;
 };
@@ -32,7 +33,7 @@ bool rlc_split_forward(const rlcore_tape *tape, const rlcore_tensor *x, rlc_prod
 /* Whether the gradient of `x` could be split under one head with this many outputs. */
 static inline bool rlc_split_suits_head(const rlcore_tensor *x, int32_t outputs)
 {
-    return x->relu && x->relu->spare && outputs <= RLC_MOST_RANK;
+    return x->relu && x->relu->takes_gradient && outputs <= RLC_MOST_RANK;
 }
 
 /* For the only user of `x`, a head with this gradient and weight: writes x's gradient under its ReLU, as a rest.
