@@ -16,6 +16,8 @@ const game *game_at(int32_t index)
 
 const game *game_named(const char *name)
 {
+    if (strcmp(game_vault.name, name) == 0) return &game_vault;
+    if (strcmp(game_vault_glider.name, name) == 0) return &game_vault_glider;
     for (int32_t i = 0; games[i]; i++)
         if (strcmp(games[i]->name, name) == 0) return games[i];
     return NULL;

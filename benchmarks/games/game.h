@@ -39,6 +39,9 @@ extern const game game_orchard, game_courier, game_duel, game_kiln, game_hovercr
 extern const game game_cave, game_battery, game_mole, game_cannon, game_tram, game_harvester;
 extern const game game_arena;
 
+/* Not in the list, since they cannot be learned without a teacher. */
+extern const game game_vault, game_vault_glider;
+
 /* Game number `index`, or NULL past the last. */
 const game *game_at(int32_t index);
 

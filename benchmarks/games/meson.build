@@ -1,8 +1,8 @@
 games = static_library('games',
-  'game.c', 'scoring.c', 'trial.c', 'world.c',
+  'game.c', 'host.c', 'patch.c', 'scoring.c', 'teacher.c', 'teaching.c', 'trial.c', 'world.c',
   'courier.c', 'duel.c', 'hovercraft.c', 'kiln.c', 'orchard.c', 'turret.c',
   'battery.c', 'cannon.c', 'cave.c', 'harvester.c', 'mole.c', 'tram.c',
-  'arena.c',
+  'arena.c', 'vault.c',
   include_directories: public_include,
 )
 
@@ -11,6 +11,10 @@ games_dep = declare_dependency(include_directories: [public_include, '.'], link_
 
 if wanted['benchmarks'].allowed()
   executable('bench_games', 'main.c', 'arguments.c',
+    link_with: rlcore_static,
+    dependencies: [games_dep, library_dependencies],
+  )
+  executable('bench_teaching', 'teaching_main.c', 'arguments.c',
     link_with: rlcore_static,
     dependencies: [games_dep, library_dependencies],
   )

@@ -56,15 +56,19 @@ static float random_option(const game *rules, const float *row, dice *luck)
     }
 }
 
+void game_random_action(const game *rules, const float *row, dice *luck, float *action)
+{
+    if (rules->options) *action++ = random_option(rules, row, luck);
+    for (int32_t value = 0; value < rules->values; value++)
+        action[value] = dice_between(luck, rules->low[value], rules->high[value]);
+}
+
 static rlcore_status play_randomly(void *user, const game *rules, int32_t count, const int32_t *slots, float *rows,
                                    float *actions)
 {
     (void)slots;
-    for (int32_t i = 0; i < count; i++) {
-        if (rules->options) *actions++ = random_option(rules, rows + i * game_row_floats(rules), user);
-        for (int32_t value = 0; value < rules->values; value++)
-            *actions++ = dice_between(user, rules->low[value], rules->high[value]);
-    }
+    for (int32_t i = 0; i < count; i++)
+        game_random_action(rules, rows + i * game_row_floats(rules), user, actions + i * game_action_floats(rules));
     return RLCORE_OK;
 }
 

@@ -13,7 +13,9 @@ typedef rlcore_status (*game_player)(void *user, const game *rules, int32_t coun
 
 rlcore_status game_mean_return(const game *rules, game_player player, void *user, double *mean);
 
-/* Of uniformly random actions, among those that are allowed. */
+/* Uniform among those that are allowed. */
+void game_random_action(const game *rules, const float *row, dice *luck, float *action);
+
 double game_random_return(const game *rules);
 
 double game_scripted_return(const game *rules);

@@ -10,6 +10,7 @@
 
 typedef struct game_trial {
     const game *rules;
+    const game *yardstick; /* whose random play and script set the scores; NULL for `rules` */
     const char *algorithm;
     const char *settings; /* further pairs, as for rlcore_config_set_many() */
     int64_t steps;        /* summed over slots, and rounded up to a step of every slot */

@@ -9,12 +9,14 @@ import gym_tasks
 import hold
 import minatar_games
 import presets
+import teaching
 
 TABLES = {
     "games": games.main,
     "hold": hold.main,
     "crowds": crowds.main,
     "gym": gym_tasks.main,
+    "teaching": teaching.main,
     "minatar": minatar_games.main,
 }
 

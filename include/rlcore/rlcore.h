@@ -194,6 +194,23 @@ RLCORE_API rlcore_status rlcore_agent_bytes_needed(rlcore_context *context, cons
 RLCORE_API rlcore_status rlcore_agent_act(rlcore_agent *agent, int32_t count, const int32_t *slots,
                                           const void *observations, float *actions);
 
+/** Tells which actions were really taken, between act and observe. They are learned from, and not imitated.
+ *
+ *  An action that equals the slot's own changes nothing, so every slot can be reported on every step.
+ *
+ *  @param actions  [count] action rows, within the bounds and allowed by the mask that the slot acted on.
+ *  @return RLCORE_ERROR_ORDER unless each slot has acted and has not been observed since. */
+RLCORE_API rlcore_status rlcore_agent_override(rlcore_agent *agent, int32_t count, const int32_t *slots,
+                                               const float *actions);
+
+/** In place of act: someone worth imitating took these actions. Observe follows as usual, and the two calls can take
+ *  turns within an episode.
+ *
+ *  @param observations  [count] observation rows, all finite.
+ *  @param actions       [count] action rows, within the bounds and allowed by the masks. */
+RLCORE_API rlcore_status rlcore_agent_demonstrate(rlcore_agent *agent, int32_t count, const int32_t *slots,
+                                                  const void *observations, const float *actions);
+
 /** Reports what followed each slot's action. The rewards of several calls add up until the slot acts again or ends.
  *
  *  @param rewards             [count], all finite.
@@ -266,6 +283,19 @@ RLCORE_API rlcore_status rlcore_agent_values(rlcore_agent *agent, int32_t count,
 
 /** Hashes the weights of all the agent's networks, to compare runs or lockstep peers. */
 RLCORE_API rlcore_status rlcore_agent_weights_hash(const rlcore_agent *agent, uint64_t *hash);
+
+/** Carries what `source` has learned into a fresh `agent`, which can have other inputs, actions or slots, or another
+ *  algorithm. The agent acts as the source did: new inputs have no effect yet, and new actions are only tried.
+ *
+ *  Where the policy's weights do not fit, the agent learns to copy the source's play, which takes a few thousand
+ *  updates in this call. It also takes the source's demonstrations and `normalise_observations`.
+ *
+ *  @param observation_map  For each of the agent's inputs (the observation's values, then the extra features), the
+ *                          source's index for it, or -1 for a new one. NULL keeps the order of each, new ones last.
+ *  @param action_map       The same for the options of each choice in turn, then the continuous values.
+ *  @return RLCORE_ERROR_ORDER if the agent has already played or been taught. */
+RLCORE_API rlcore_status rlcore_agent_transfer(rlcore_agent *agent, const rlcore_agent *source,
+                                               const int32_t *observation_map, const int32_t *action_map);
 
 /** Creates an actor: an agent with its own slots and weights that plays for `learner` on another thread.
  *
@@ -472,6 +502,81 @@ RLCORE_API void rlcore_file_destroy(rlcore_file *file);
  *                Ours are those of a policy file. A pair names one array, or all whose names start with it and a dot;
  *                the longest match wins. Any other array is looked up under our own name. Can be NULL. */
 RLCORE_API rlcore_status rlcore_policy_import(rlcore_policy *policy, const rlcore_file *file, const char *names);
+
+/* ---- Recordings -------------------------------------------------------------------------------------------------- */
+
+/** Demonstrated episodes, kept apart from any agent. It grows as it is filled. An episode that has not ended counts as
+ *  truncated at its latest observation. */
+typedef struct rlcore_recording rlcore_recording;
+
+/** Creates an empty recording with the spaces in `config`, which can be an agent's, a policy's or a recording's. */
+RLCORE_API rlcore_status rlcore_recording_create(rlcore_context *context, const rlcore_config *config,
+                                                 rlcore_recording **out);
+
+/** Records as rlcore_agent_demonstrate() teaches, for any slots below 65536. */
+RLCORE_API rlcore_status rlcore_recording_demonstrate(rlcore_recording *recording, int32_t count, const int32_t *slots,
+                                                      const void *observations, const float *actions);
+
+/** Follows rlcore_recording_demonstrate(), as rlcore_agent_observe() does. */
+RLCORE_API rlcore_status rlcore_recording_observe(rlcore_recording *recording, int32_t count, const int32_t *slots,
+                                                  const float *rewards, const void *final_observations,
+                                                  const uint8_t *ends);
+
+/** Ends the slots' episodes at their latest observations, as when the player hands back. */
+RLCORE_API rlcore_status rlcore_recording_reset(rlcore_recording *recording, int32_t count, const int32_t *slots);
+
+/** Adds a whole episode.
+ *
+ *  @param observations  [steps] rows, and a final one if the episode was truncated.
+ *  @param actions       [steps] rows.
+ *  @param rewards       [steps].
+ *  @param end           RLCORE_END_TERMINATED or RLCORE_END_TRUNCATED. */
+RLCORE_API rlcore_status rlcore_recording_add_episode(rlcore_recording *recording, int32_t steps,
+                                                      const void *observations, const float *actions,
+                                                      const float *rewards, uint8_t end);
+
+/** Adds all the episodes of `other`, which must have the same spaces. */
+RLCORE_API rlcore_status rlcore_recording_append(rlcore_recording *recording, const rlcore_recording *other);
+
+/** Reports how many episodes it has, and their steps in all. */
+RLCORE_API rlcore_status rlcore_recording_size(const rlcore_recording *recording, int32_t *episodes, int64_t *steps);
+
+/** Reports the steps and the end of episode number `index`. */
+RLCORE_API rlcore_status rlcore_recording_episode_size(const rlcore_recording *recording, int32_t index, int32_t *steps,
+                                                       uint8_t *end);
+
+/** Copies episode number `index` out, into arrays like those of rlcore_recording_add_episode(). */
+RLCORE_API rlcore_status rlcore_recording_read_episode(const rlcore_recording *recording, int32_t index,
+                                                       void *observations, float *actions, float *rewards);
+
+/** The recording's spaces, as settings that it owns. NULL for NULL. */
+RLCORE_API const rlcore_config *rlcore_recording_config(const rlcore_recording *recording);
+
+/** Reports the size of an observation row and of an action row. */
+RLCORE_API rlcore_status rlcore_recording_row_sizes(const rlcore_recording *recording, int32_t *observation_bytes,
+                                                    int32_t *action_floats);
+
+/** Saves it as a safetensors file, as rlcore_agent_save() does. To append across runs, load it, go on and save. */
+RLCORE_API rlcore_status rlcore_recording_save(const rlcore_recording *recording, const char *path);
+
+/** Saves into `bytes` [capacity], by the rules of rlcore_agent_save_memory(). */
+RLCORE_API rlcore_status rlcore_recording_save_memory(const rlcore_recording *recording, void *bytes, int64_t capacity,
+                                                      int64_t *size);
+
+/** Loads a recording from a file. */
+RLCORE_API rlcore_status rlcore_recording_load(rlcore_context *context, const char *path, rlcore_recording **out);
+
+/** Loads a recording from `bytes` [size]. */
+RLCORE_API rlcore_status rlcore_recording_load_memory(rlcore_context *context, const void *bytes, int64_t size,
+                                                      rlcore_recording **out);
+
+/** Copies a recording's episodes into an agent's demonstrations. They do not count as steps that it has played.
+ *
+ *  @return RLCORE_ERROR_ARGUMENT if the spaces differ, or the setting `demonstration_size` leaves too little room. */
+RLCORE_API rlcore_status rlcore_agent_add_recording(rlcore_agent *agent, const rlcore_recording *recording);
+
+/** Destroys a recording. */
+RLCORE_API void rlcore_recording_destroy(rlcore_recording *recording);
 
 /* ---- Saving during play ------------------------------------------------------------------------------------------ */
 
@@ -786,8 +891,8 @@ RLCORE_API rlcore_status rlcore_trainer_metric(const rlcore_trainer *trainer, co
 /** The name of this trainer's metric number `index`, or NULL past the last. */
 RLCORE_API const char *rlcore_trainer_metric_name(const rlcore_trainer *trainer, int32_t index);
 
-/** The trainer's agent. Read it, change its settings or give it a policy, but leave acting and learning to the
- *  trainer. NULL for NULL. */
+/** The trainer's agent. Read it, change its settings or give it a policy or a recording, but leave acting and learning
+ * to the trainer. NULL for NULL. */
 RLCORE_API rlcore_agent *rlcore_trainer_agent(const rlcore_trainer *trainer);
 
 /** The trainer's environment, with its time limit, to make copies of or to evaluate on. NULL for NULL. */

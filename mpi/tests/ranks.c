@@ -176,6 +176,7 @@ static void every_algorithm_runs_to_a_limit_and_on_from_there(void)
 {
     const char *algorithm;
     for (int32_t i = 0; (algorithm = rlcore_algorithm_name(i)); i++) {
+        if (!strcmp(algorithm, "bc")) continue; /* a trainer has no teacher */
         const char *env =
             !strcmp(algorithm, "dqn") || !strcmp(algorithm, "pqn") ? "env=CartPole-v1" : "env=Pendulum-v1";
         rlcore_trainer *trainer = rank ? NULL : create_trainer(algorithm, "", env, NULL);

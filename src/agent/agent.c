@@ -21,7 +21,9 @@ rlcore_status rlc_agent_start(const rlcore_context *context, const rlcore_config
     RLC_TRY(rlc_config_copy(context, config, &agent->config));
     rlc_config_forget_choices(agent->config);
     agent->settings = agent->config->values;
-    algorithm->suit(agent->config->values);
+    rlc_agent_settings *settings = agent->config->values;
+    algorithm->suit(settings);
+    rlc_suit_cloning(&settings->cloning, &settings->behaviour.spaces, 1);
     return agent->settings->actors ? rlc_fingerprint_of(agent->config, &agent->fingerprint) : RLCORE_OK;
 }
 
@@ -29,6 +31,7 @@ rlcore_status rlc_agent_add_slots(rlcore_agent *agent, const rlc_encoder *encode
                                   rlc_head head)
 {
     RLC_NEW(agent->context, agent->slots, agent->settings->slots);
+    RLC_TRY(rlc_open_actions_init(&agent->open_actions, agent->context, encoder, agent->settings->slots));
     return rlc_selector_init(&agent->selector, agent->context, encoder, network, head, agent->settings->slots,
                              agent->learner);
 }
@@ -120,6 +123,7 @@ void rlcore_agent_destroy(rlcore_agent *agent)
     if (!agent) return;
     rlc_selector_free(&agent->selector);
     rlc_free(agent->context, agent->slots);
+    rlc_free(agent->context, agent->open_actions.rows);
     rlc_free(agent->context, agent->sentences);
     rlc_actor_destroy(agent->context, agent->actor);
     rlc_intake_free(&agent->intake);
@@ -211,6 +215,7 @@ static void visit_slots(rlcore_agent *agent, rlc_visitor *visitor)
         if (slots[slot].state.stage < RLC_IDLE || slots[slot].state.stage > RLC_OBSERVED)
             rlc_visit_refuse(visitor, "stages");
     rlc_selector_visit(&agent->selector, visitor);
+    rlc_open_actions_visit(&agent->open_actions, visitor);
 }
 
 void rlc_agent_visit(rlcore_agent *agent, bool with_replay, rlc_visitor *visitor)

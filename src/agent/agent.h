@@ -6,10 +6,11 @@
 #include "agent/actors/fingerprint.h"
 #include "agent/actors/intake.h"
 #include "agent/advice/pace.h"
+#include "agent/open_actions.h"
 #include "policy/selector.h"
 #include "replay/slot_state.h"
 
-enum { RLC_FINDING_KINDS = 19, RLC_SENTENCE_CAPACITY = 400 };
+enum { RLC_FINDING_KINDS = 21, RLC_SENTENCE_CAPACITY = 400 };
 
 typedef struct rlc_slot {
     rlc_slot_state state;
@@ -26,6 +27,7 @@ struct rlcore_agent {
     rlc_intake intake; /* with a learner */
     rlc_selector selector;
     rlc_slot *slots;
+    rlc_open_actions open_actions;
     rlc_fingerprint fingerprint; /* if the setting `actors` is above 0 */
     rlc_pace pace;
     char (*sentences)[RLC_SENTENCE_CAPACITY]; /* with a learner: the latest advice of each kind */

@@ -8,10 +8,10 @@ static const char *const shared_names[SHARED_COUNT] = {
     "steps", "updates", "episodes", "episode_return", "episode_length", "dropped_steps"};
 
 enum { BUFFERED_STEPS, DUE_UPDATES, DROPPED_UPDATES, DISCARDED_UPDATES, LEARNING_RATE, GRADIENT_NORM, WEIGHT_NORM,
-       POLICY_LAG, WORST_POLICY_LAG, LEARNER_COUNT };
+       POLICY_LAG, WORST_POLICY_LAG, OVERRIDDEN_STEPS, DEMONSTRATED_STEPS, CLONING_WEIGHT, LEARNER_COUNT };
 static const char *const learner_names[LEARNER_COUNT] = {
     "buffered_steps", "due_updates", "dropped_updates", "discarded_updates", "learning_rate", "gradient_norm",
-    "weight_norm", "policy_lag", "worst_policy_lag"};
+    "weight_norm", "policy_lag", "worst_policy_lag", "overridden_steps", "demonstrated_steps", "cloning_weight"};
 /* clang-format on */
 
 const char *rlcore_agent_metric_name(const rlcore_agent *agent, int32_t index)
@@ -32,7 +32,7 @@ static double shared_metric(const rlcore_agent *agent, int32_t index)
     const rlc_episode_statistics *played = rlc_agent_statistics(agent);
     switch (index) {
     case STEPS: return (double)played->steps;
-    case UPDATES: return (double)(learner ? learner->updates : agent->actor->snapshot->updates);
+    case UPDATES: return (double)(learner ? rlc_learner_updates(learner) : agent->actor->snapshot->updates);
     case EPISODES: return (double)played->episodes;
     case EPISODE_RETURN: return rlc_episode_statistics_mean(played).reward;
     case EPISODE_LENGTH: return rlc_episode_statistics_mean(played).length;
@@ -63,14 +63,17 @@ static double learner_metric(const rlc_learner *learner, int32_t index)
     const rlc_algorithm *algorithm = learner->algorithm;
     switch (index) {
     case BUFFERED_STEPS: return (double)algorithm->source->held_steps(learner);
-    case DUE_UPDATES: return (double)algorithm->source->due_updates(learner);
+    case DUE_UPDATES: return (double)(algorithm->source->due_updates(learner) + rlc_lessons_due(learner));
     case DROPPED_UPDATES: return (double)learner->dropped_updates;
     case DISCARDED_UPDATES: return (double)learner->discarded_updates;
-    case LEARNING_RATE: return rlc_learner_rate(learner, 0);
+    case LEARNING_RATE: return rlc_learner_rate(learner, 0) * rlc_learner_ramp(learner);
     case GRADIENT_NORM: return gradient_norm(learner);
     case WEIGHT_NORM: return weight_norm(learner);
     case POLICY_LAG: return learner->lag.steps ? (double)learner->lag.sum / (double)learner->lag.steps : 0;
     case WORST_POLICY_LAG: return (double)learner->lag.worst;
+    case OVERRIDDEN_STEPS: return (double)learner->overridden_steps;
+    case DEMONSTRATED_STEPS: return (double)(learner->cloning.store.replay.added - learner->cloning.store.first_real);
+    case CLONING_WEIGHT: return rlc_cloning_weight(&learner->cloning);
     default:
         index -= LEARNER_COUNT;
         return algorithm->epsilon && index-- == 0 ? algorithm->epsilon(learner) : learner->driver.logs[index];

@@ -18,16 +18,7 @@ static rlcore_status check_same_behaviour(const rlcore_agent *agent, const rlcor
     if (agent->selector.head != policy->selector.head)
         return rlc_fail(RLCORE_ERROR_ARGUMENT, "a %s policy does not act the way that a %s agent does",
                         policy->settings->algorithm, agent->algorithm->schema.kind);
-    for (int32_t i = 0; i < RLC_NETWORK_KEYS; i++) {
-        const char *key = rlc_network_keys[i];
-        if (!rlc_config_has(agent->config, key)) continue;
-        char ours[RLCORE_TEXT_CAPACITY], theirs[RLCORE_TEXT_CAPACITY];
-        RLC_TRY(rlcore_config_get(agent->config, key, ours, sizeof ours));
-        RLC_TRY(rlcore_config_get(policy->config, key, theirs, sizeof theirs));
-        if (!rlc_same_name(ours, theirs))
-            return rlc_fail(RLCORE_ERROR_ARGUMENT, "%s is \"%.200s\" in the policy, but \"%.200s\" in the agent", key,
-                            theirs, ours);
-    }
+    RLC_TRY(rlc_check_same_settings(policy->config, "the policy", agent->config, "the agent", 0, RLC_NETWORK_KEYS));
     return rlc_description_check_same(policy->space_description, agent->space_description);
 }
 
@@ -36,7 +27,7 @@ static void adopt(rlcore_agent *agent, const rlcore_policy *policy)
     rlc_learner *learner = agent->learner;
     rlc_behaviour_settings *behaviour = agent->config->values;
     rlc_driver_abandon_update(learner);
-    learner->algorithm->source->change_policy(learner, &agent->intake.feed);
+    if (learner->experience) learner->algorithm->source->change_policy(learner, &agent->intake.feed);
     behaviour->normalise_observations = policy->settings->behaviour.normalise_observations;
     rlc_selector_copy_weights(&agent->selector, &policy->selector);
     rlc_learner_adopt(learner, policy->units);

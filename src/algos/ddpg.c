@@ -30,22 +30,23 @@ static const rlc_phase learn = {
     .name = "learn", .rows = rlc_batch_rows, .loss = loss, .optimizers = RLC_STEP_POLICY | RLC_STEP_CRITICS};
 
 const rlc_algorithm rlc_ddpg = {
-    .schema =
-        {"ddpg",
-         sizeof(rlc_deterministic_settings),
-         {RLC_AGENT_TABLES,
-          {rlc_off_policy_table, 0},
-          {rlc_target_table, 0},
-          {rlc_critic_table, 0},
-          {rlc_critic_rate_table, 0},
-          {rlc_noise_table, 0}},
-         "max_gradient_norm=10 batch_size=100 tau=0.01 critic_layer_norm=true learning_rate_half_life=100000 n_step=3"},
+    .schema = {"ddpg",
+               sizeof(rlc_deterministic_settings),
+               {RLC_AGENT_TABLES,
+                {rlc_off_policy_table, 0},
+                {rlc_target_table, 0},
+                {rlc_critic_table, 0},
+                {rlc_critic_rate_table, 0},
+                {rlc_noise_table, 0}},
+               "cloning_half_life=1200 max_gradient_norm=10 batch_size=100 tau=0.01 critic_layer_norm=true "
+               "learning_rate_half_life=100000 n_step=3"},
     .summary = "Off-policy actor-critic for continuous actions, with one critic",
     .source = &rlc_replay_source,
     .suit = rlc_suit_off_policy,
     .build = build,
     .phases = {&rlc_draw_phase, &learn},
     .logs = {"critic_loss", "actor_loss"},
+    .settling_updates = 4000,
     .value = rlc_q_critic_value,
     .add_noise = rlc_add_action_noise,
 };

@@ -111,8 +111,9 @@ static rlc_curve priority_beta_curve(const rlc_learner *learner)
 static double epsilon(const rlc_learner *learner)
 {
     const dqn_settings *settings = settings_of(learner);
-    if (learner->scaling.adopted) return settings->epsilon_end;
-    return learner->warming_up ? settings->warmup_epsilon : rlc_scheduled_value(learner, RLC_EPSILON, 1);
+    const double scheduled =
+        learner->warming_up ? settings->warmup_epsilon : rlc_scheduled_value(learner, RLC_EPSILON, 1);
+    return rlc_learner_epsilon(learner, scheduled, settings->epsilon_end);
 }
 
 /* Q(s, .) without gradients. */
@@ -162,13 +163,15 @@ const rlc_algorithm rlc_dqn = {
     .schema = {"dqn",
                sizeof(dqn_settings),
                {RLC_AGENT_TABLES, {rlc_off_policy_table, 0}, {rlc_target_table, 0}, {rlc_dueling_table, 0}, {table, 0}},
-               "max_gradient_norm=10 n_step=3 learning_rate=5e-4 tau=0.01 learning_rate_half_life=20000"},
+               "cloning_half_life=500 cloning_weight=5 max_gradient_norm=10 n_step=3 learning_rate=5e-4 tau=0.01 "
+               "learning_rate_half_life=20000"},
     .summary = "Off-policy Q-learning for one discrete choice",
     .source = &rlc_replay_source,
     .suit = rlc_suit_off_policy,
     .build = build,
     .phases = {&rlc_draw_phase, &learn},
     .logs = {"loss", "mean_q"},
+    .settling_updates = 4000,
     .epsilon = epsilon,
     .curves = {[RLC_EPSILON] = epsilon_curve, [RLC_PRIORITY_BETA] = priority_beta_curve},
     .value = value,

@@ -53,6 +53,11 @@ static rlcore_status build(rlc_learner *learner)
     return rlc_add_policy_and_critic(learner, 0);
 }
 
+static float loss_scale(const rlc_learner *learner)
+{
+    return (float)rlc_on_policy_of(learner)->plan.steps;
+}
+
 /* All are [rows, 1] and carry no gradient. */
 typedef struct corrections {
     rlcore_tensor *targets, *advantages;
@@ -125,7 +130,8 @@ const rlc_algorithm rlc_impala = {
                 {rlc_critic_table, 0},
                 {table, 0}},
                "activation=tanh initialiser=orthogonal critic_activation=relu critic_layer_norm=true "
-               "max_gradient_norm=10 learning_rate=0.002 optimizer_eps=0.3 learning_rate_half_life=2000"},
+               "max_gradient_norm=10 learning_rate=0.002 optimizer_eps=0.3 learning_rate_half_life=2000 "
+               "cloning_half_life=50"},
     .summary = "Actor-critic that learns from many actors at once, on any actions",
     .source = &rlc_rollout_source,
     .family = &(const rlc_on_policy_family){plan},
@@ -133,5 +139,7 @@ const rlc_algorithm rlc_impala = {
     .build = build,
     .phases = {&rlc_list_phase, &learn},
     .logs = {"loss", "policy_loss", "value_loss", "entropy"},
+    .settling_updates = 200,
     .value = rlc_state_value,
+    .loss_scale = loss_scale,
 };

@@ -139,5 +139,6 @@ const rlc_algorithm rlc_ppo = {
     .phases = {&rlc_list_phase, &rlc_value_phase, &rlc_advantage_phase, &rlc_shuffle_phase, &rlc_standardise_phase,
                &learn},
     .logs = {"loss", "policy_loss", "value_loss", "entropy", "approx_kl", "clip_fraction"},
+    .settling_updates = 800,
     .value = rlc_state_value,
 };

@@ -86,7 +86,8 @@ static rlc_curve epsilon_curve(const rlc_learner *learner)
 
 static double epsilon(const rlc_learner *learner)
 {
-    return learner->scaling.adopted ? settings_of(learner)->epsilon_end : rlc_scheduled_value(learner, RLC_EPSILON, 1);
+    return rlc_learner_epsilon(learner, rlc_scheduled_value(learner, RLC_EPSILON, 1),
+                               settings_of(learner)->epsilon_end);
 }
 
 /* V(s) = max Q(s, .). */
@@ -137,6 +138,7 @@ const rlc_algorithm rlc_pqn = {
     .build = build,
     .phases = {&rlc_list_phase, &rlc_value_phase, &rlc_advantage_phase, &rlc_shuffle_phase, &learn},
     .logs = {"loss", "mean_q"},
+    .settling_updates = 400,
     .epsilon = epsilon,
     .average_step = average_step,
     .curves = {[RLC_EPSILON] = epsilon_curve},

@@ -19,11 +19,11 @@ static const rlc_phase learn = {
     .name = "learn", .rows = rlc_round_batch_rows, .loss = loss, .optimizers = RLC_STEP_POLICY};
 
 const rlc_algorithm rlc_reinforce = {
-    .schema =
-        {"reinforce",
-         sizeof(rlc_episodic_settings),
-         {RLC_AGENT_TABLES, {rlc_policy_gradient_table, 0}, {rlc_rollout_table, 0}, {rlc_episodic_table, 0}},
-         "activation=tanh initialiser=orthogonal max_gradient_norm=10 learning_rate=7e-4 learning_rate_half_life=1000"},
+    .schema = {"reinforce",
+               sizeof(rlc_episodic_settings),
+               {RLC_AGENT_TABLES, {rlc_policy_gradient_table, 0}, {rlc_rollout_table, 0}, {rlc_episodic_table, 0}},
+               "activation=tanh initialiser=orthogonal max_gradient_norm=10 learning_rate=7e-4 "
+               "learning_rate_half_life=1000 cloning_half_life=30"},
     .summary = "The plain policy gradient on whole episodes, with no critic",
     .source = &rlc_rollout_source,
     .family = &(const rlc_on_policy_family){rlc_plan_episodes},

@@ -144,7 +144,8 @@ const rlc_algorithm rlc_sac = {
                 {rlc_critic_table, 0},
                 {rlc_critic_rate_table, 0},
                 {table, 0}},
-               "max_gradient_norm=10 batch_size=100 tau=0.01 critic_layer_norm=true learning_rate_half_life=100000"},
+               "cloning_half_life=1200 max_gradient_norm=10 batch_size=100 tau=0.01 critic_layer_norm=true "
+               "learning_rate_half_life=100000"},
     .summary = "Off-policy actor-critic for continuous actions that tunes its own exploration",
     .source = &rlc_replay_source,
     .family = &(const rlc_off_policy_family){.noise_sets = NOISE_SETS},
@@ -152,6 +153,7 @@ const rlc_algorithm rlc_sac = {
     .build = build,
     .phases = {&rlc_draw_phase, &critics, &actor},
     .logs = {"critic_loss", "actor_loss", "alpha_loss", "alpha", "entropy"},
+    .settling_updates = 4000,
     .adopt = settle_alpha,
     .value = rlc_q_critic_value,
 };

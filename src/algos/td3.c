@@ -70,16 +70,16 @@ static const rlc_phase critics = {
 static const rlc_phase actor = {.name = "actor", .rows = actor_rows, .loss = actor_loss, .optimizers = RLC_STEP_POLICY};
 
 const rlc_algorithm rlc_td3 = {
-    .schema =
-        {"td3",
-         sizeof(td3_settings),
-         {RLC_AGENT_TABLES,
-          {rlc_off_policy_table, 0},
-          {rlc_critic_table, 0},
-          {rlc_critic_rate_table, 0},
-          {rlc_noise_table, 0},
-          {table, 0}},
-         "max_gradient_norm=10 batch_size=100 tau=0.01 critic_layer_norm=true learning_rate_half_life=100000 n_step=3"},
+    .schema = {"td3",
+               sizeof(td3_settings),
+               {RLC_AGENT_TABLES,
+                {rlc_off_policy_table, 0},
+                {rlc_critic_table, 0},
+                {rlc_critic_rate_table, 0},
+                {rlc_noise_table, 0},
+                {table, 0}},
+               "cloning_half_life=1200 max_gradient_norm=10 batch_size=100 tau=0.01 critic_layer_norm=true "
+               "learning_rate_half_life=100000 n_step=3"},
     .summary = "Off-policy actor-critic for continuous actions, steadier than DDPG",
     .source = &rlc_replay_source,
     .family = &(const rlc_off_policy_family){.noise_sets = 1},
@@ -87,6 +87,7 @@ const rlc_algorithm rlc_td3 = {
     .build = build,
     .phases = {&rlc_draw_phase, &critics, &actor},
     .logs = {"critic_loss", "actor_loss"},
+    .settling_updates = 4000,
     .value = rlc_q_critic_value,
     .add_noise = rlc_add_action_noise,
 };

@@ -67,7 +67,7 @@ const rlc_algorithm rlc_vpg = {
                 {rlc_critic_rate_table, 0},
                 {table, 0}},
                "activation=tanh initialiser=orthogonal critic_learning_rate=0.01 max_gradient_norm=10 "
-               "learning_rate=7e-4 learning_rate_half_life=1000"},
+               "learning_rate=7e-4 learning_rate_half_life=1000 cloning_half_life=30"},
     .summary = "The policy gradient on whole episodes, with a baseline",
     .source = &rlc_rollout_source,
     .family = &(const rlc_on_policy_family){plan},
@@ -75,5 +75,6 @@ const rlc_algorithm rlc_vpg = {
     .build = build,
     .phases = {&rlc_list_phase, &rlc_value_phase, &rlc_advantage_phase, &rlc_standardise_phase, &learn},
     .logs = {"loss", "policy_loss", "entropy", "value_loss"},
+    .settling_updates = 40,
     .value = rlc_state_value,
 };

@@ -47,6 +47,9 @@ typedef struct rlc_setting {
     const char *before; /* of a setting added since 1.0: the value that keeps an older file's behaviour */
 } rlc_setting;
 
+/* The `before` of a setting that only matters to calls that an older release lacked. It keeps its default. */
+#define RLC_ANY_VALUE "*"
+
 /* A table row whose key is the field's name. After the help come the optional members. */
 #define RLC_SETTING(owner, field, kind, default_text, least, most, ...)                                              \
     {                                                                                                                \

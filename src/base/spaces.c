@@ -1,6 +1,5 @@
 #include "base/spaces.h"
 
-#include "base/maths.h"
 #include "base/status.h"
 
 enum { MAX_OBSERVATION = 1 << 24, MAX_OPTIONS = 1 << 20 };
@@ -102,6 +101,38 @@ rlcore_status rlc_spaces_check_row(const rlc_spaces *spaces, const void *row, co
 rlcore_status rlc_spaces_check_final_row(const rlc_spaces *spaces, const void *row, const char *name, int32_t index)
 {
     return check_row(spaces, row, true, name, index);
+}
+
+rlcore_status rlc_spaces_check_action(const rlc_spaces *spaces, const float *mask, const float *action,
+                                      const char *owner, int32_t number)
+{
+    const rlc_space_settings *settings = spaces->settings;
+    for (int32_t i = 0, first = 0; i < spaces->choices; first += settings->discrete_actions.at[i++], action++) {
+        const int32_t last = settings->discrete_actions.at[i] - 1;
+        if (!(*action >= 0 && *action <= (float)last) || *action != floorf(*action))
+            return rlc_fail(RLCORE_ERROR_ARGUMENT, "choice %d of %s %d is %s, but must be a whole number from 0 to %d",
+                            i, owner, number, rlc_float_text(*action).text, last);
+        if (mask && mask[first + (int32_t)*action] == 0)
+            return rlc_fail(RLCORE_ERROR_ARGUMENT, "choice %d of %s %d is option %d, which its action mask forbids", i,
+                            owner, number, (int32_t)*action);
+    }
+    for (int32_t i = 0; i < spaces->continuous; i++) {
+        const float low = settings->action_low.at[i], high = settings->action_high.at[i];
+        if (!(action[i] >= low && action[i] <= high))
+            return rlc_fail(RLCORE_ERROR_ARGUMENT, "continuous value %d of %s %d is %s, but must be from %s to %s", i,
+                            owner, number, rlc_float_text(action[i]).text, rlc_float_text(low).text,
+                            rlc_float_text(high).text);
+    }
+    return RLCORE_OK;
+}
+
+void rlc_spaces_unscale_action(const rlc_spaces *spaces, const float *action, float *unscaled)
+{
+    for (int32_t i = 0; i < spaces->choices; i++) *unscaled++ = *action++;
+    for (int32_t i = 0; i < spaces->continuous; i++) {
+        const double low = spaces->settings->action_low.at[i], high = spaces->settings->action_high.at[i];
+        unscaled[i] = high > low ? rlc_clamp((float)((2.0 * action[i] - (low + high)) / (high - low)), -1, 1) : 0;
+    }
 }
 
 rlcore_status rlc_spaces_row_sizes(const rlc_spaces *spaces, int32_t *observation_bytes, int32_t *action_floats)

@@ -130,7 +130,7 @@ static rlcore_status keep_behaviour(const targets *to, int32_t target)
     for (int32_t i = 0; (setting = rlc_config_setting(config, i)); i++)
         if (!setting->before && !names(to, target, setting)) return RLCORE_OK;
     for (int32_t i = 0; (setting = rlc_config_setting(config, i)); i++)
-        if (setting->before && !names(to, target, setting))
+        if (setting->before && strcmp(setting->before, RLC_ANY_VALUE) != 0 && !names(to, target, setting))
             RLC_TRY(rlcore_config_set(config, setting->name, setting->before));
     rlc_config_forget_choices(config);
     return RLCORE_OK;

@@ -6,7 +6,7 @@
 #include "learner/workspace.h"
 #include "optim/curve.h"
 #include "policy/head.h"
-#include "replay/event.h"
+#include "replay/pool.h"
 
 #define RLC_MAX_PHASES 6
 #define RLC_MAX_OPTIMIZERS 3
@@ -58,22 +58,28 @@ typedef struct rlc_update_shape {
 /* Where an algorithm keeps its experience, and when that makes an update due. */
 typedef struct rlc_source {
     bool on_policy;
-    rlcore_status (*create)(rlc_learner *learner); /* sets `experience` */
+    bool clones; /* its updates are the lessons, and it has no others */
     rlc_update_shape (*update_shape)(const rlc_learner *learner);
-    void (*destroy)(rlc_learner *learner);
-    void (*add)(rlc_learner *learner, const rlc_event *event);
     bool (*wants_steps)(const rlc_learner *learner); /* from the feed */
     int64_t (*due_updates)(const rlc_learner *learner);
     bool (*ready)(const rlc_learner *learner); /* whether an update can start or go on */
     void (*begin_update)(rlc_learner *learner);
+    double (*steps_per_update)(const rlc_learner *learner); /* roughly; infinite where it cannot be known */
+    int64_t (*held_steps)(const rlc_learner *learner);
+
+    /* These are NULL in one that clones, since it has no experience of its own. */
+    rlcore_status (*create)(rlc_learner *learner); /* sets `experience` */
+    void (*destroy)(rlc_learner *learner);
+    void (*add)(rlc_learner *learner, const rlc_event *event);
     void (*end_update)(rlc_learner *learner, bool succeeded);
     /* Runs between updates, just before the acting network is replaced. */
     void (*change_policy)(rlc_learner *learner, rlc_feed *feed);
-    double (*steps_per_update)(const rlc_learner *learner); /* roughly; infinite where it cannot be known */
-    int64_t (*held_steps)(const rlc_learner *learner);
+    const rlc_pool *(*pool)(const rlc_learner *learner); /* every row that it has touched holds an observation */
     void (*visit)(rlc_learner *learner, bool with_replay, rlc_visitor *visitor);
 
     /* The rest are optional. */
+    /* Goes on, with no steps, from where a learner of the same algorithm stands. */
+    void (*succeed)(rlc_learner *learner, const rlc_learner *source);
     void (*shed_updates)(rlc_learner *learner);               /* drops what a time budget will never catch up with */
     float (*target_step)(const rlc_learner *learner);         /* how far the target networks move in this update */
     void (*discard_lane)(rlc_learner *learner, int32_t lane); /* its unfinished steps have gone stale */
@@ -92,10 +98,13 @@ typedef struct rlc_algorithm {
     rlcore_status (*build)(rlc_learner *learner);
     const rlc_phase *phases[RLC_MAX_PHASES + 1];
     const char *logs[RLC_MAX_LOGS + 1]; /* the metrics that its phases write */
+    int32_t settling_updates;           /* about what a fresh critic needs to be of use; 0 without one */
 
     /* The rest are optional. */
     /* [rows, 1] predicted returns, or NULL if these settings learn none. */
     rlcore_tensor *(*value)(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations);
+    /* The rows that its loss is summed over, if it is not a mean. */
+    float (*loss_scale)(const rlc_learner *learner);
     /* The chance of a random action. Without it, that is 1 in the warm-up and then 0. */
     double (*epsilon)(const rlc_learner *learner);
     /* With this, the first network's target is what acts and is saved as the policy. It is how far that moves in an

@@ -1,6 +1,7 @@
 #include "learner/chunks.h"
 
 #include "base/workers.h"
+#include "learner/phases.h"
 
 /* Multiply-adds in a chunk's forward pass, past which the chunk can take half a millisecond. */
 enum { LARGE_CHUNK = 1 << 22 };
@@ -31,14 +32,27 @@ rlcore_status rlc_record_every_phase(const rlc_learner *learner, rlc_workspace *
         rlcore_tape_reset(work->tape);
         if (!(*phase)->prepare) RLC_TRY(record_chunk(learner, work, *phase, (rlc_range){0, rows}, 0));
     }
-    return RLCORE_OK;
+    rlcore_tape_reset(work->tape);
+    return record_chunk(learner, work, &rlc_pull_phase, (rlc_range){0, rows}, 0);
 }
 
-static rlc_range chunk_at(const rlc_learner *learner, int32_t first, int32_t most)
+/* Some rows of the current phase, or of the pull that follows it. */
+typedef struct stretch {
+    const rlc_phase *phase;
+    rlc_range rows;
+} stretch;
+
+static stretch chunk_at(const rlc_learner *learner, int32_t first, int32_t most)
 {
     const rlc_phase *phase = rlc_current_phase(learner);
-    const int32_t count = rlc_min(most, phase->rows(learner) - first);
-    return (rlc_range){first, phase->align ? phase->align(learner, first, count) : count};
+    int32_t rows = phase->rows(learner);
+    if (first >= rows) {
+        first -= rows;
+        phase = &rlc_pull_phase;
+        rows = phase->rows(learner);
+    }
+    const int32_t count = rlc_min(most, rows - first);
+    return (stretch){phase, {first, phase->align ? phase->align(learner, first, count) : count}};
 }
 
 static void pass_chunk(rlc_learner *learner, rlc_range rows, const rlc_sums *sums)
@@ -51,7 +65,7 @@ static void pass_chunk(rlc_learner *learner, rlc_range rows, const rlc_sums *sum
 /* ---- Whole chunks ------------------------------------------------------------------------------------------------ */
 
 typedef struct chunk {
-    rlc_range rows;
+    stretch at;
     rlcore_status status;
     rlc_sums sums;
 } chunk;
@@ -68,8 +82,8 @@ static void run_chunk(const batch *b, int32_t lane, int32_t index)
     rlc_workspace *work = &learner->workspaces[lane];
     chunk *each = &b->chunks[index];
     rlcore_tape_reset(work->tape);
-    each->status = record_chunk(learner, work, rlc_current_phase(learner), each->rows,
-                                (learner->driver.shard + index) % learner->shards);
+    each->status =
+        record_chunk(learner, work, each->at.phase, each->at.rows, (learner->driver.shard + index) % learner->shards);
     each->sums = work->sums;
 }
 
@@ -83,9 +97,9 @@ static rlcore_status run_whole_chunks(rlc_learner *learner, int32_t most)
 {
     chunk chunks[MOST_CHUNKS];
     batch b = {learner, chunks, 0};
-    const int32_t rows = rlc_current_phase(learner)->rows(learner);
-    for (int32_t row = learner->driver.row; row < rows && b.count < most; row += chunks[b.count++].rows.count)
-        chunks[b.count].rows = chunk_at(learner, row, learner->chunk);
+    const int32_t rows = rlc_current_rows(learner);
+    for (int32_t row = learner->driver.row; row < rows && b.count < most; row += chunks[b.count++].at.rows.count)
+        chunks[b.count].at = chunk_at(learner, row, learner->chunk);
     rlc_workers_deal(rlc_context_workers(learner->context), learner->workspace_count,
                      rlc_min(b.count, rlc_shards_in_use(learner)), run_shard, &b);
     for (int32_t i = 0; i < b.count; i++) {
@@ -94,7 +108,7 @@ static rlcore_status run_whole_chunks(rlc_learner *learner, int32_t most)
         run_chunk(&b, 0, i);
         return chunks[i].status;
     }
-    for (int32_t i = 0; i < b.count; i++) pass_chunk(learner, chunks[i].rows, &chunks[i].sums);
+    for (int32_t i = 0; i < b.count; i++) pass_chunk(learner, chunks[i].at.rows, &chunks[i].sums);
     return RLCORE_OK;
 }
 
@@ -111,16 +125,15 @@ static rlcore_status run_slices(rlc_learner *learner, int64_t deadline)
 {
     rlc_driver *driver = &learner->driver;
     rlc_workspace *work = learner->workspaces;
-    const rlc_range rows = chunk_at(learner, driver->row, learner->sliced_chunk);
+    const stretch at = chunk_at(learner, driver->row, learner->sliced_chunk);
     const bool going_back = driver->slices.next;
     if (!going_back) rlcore_tape_reset(work->tape);
     rlc_tape_cut(work->tape, &driver->slices, deadline);
-    const rlcore_status status = going_back
-                                     ? rlc_tape_resume_backward(work->tape)
-                                     : record_chunk(learner, work, rlc_current_phase(learner), rows, driver->shard);
+    const rlcore_status status = going_back ? rlc_tape_resume_backward(work->tape)
+                                            : record_chunk(learner, work, at.phase, at.rows, driver->shard);
     if (status == RLC_PAUSED) return RLCORE_OK;
     driver->slices = (rlc_slices){.expected = driver->slices.expected};
-    if (!status) pass_chunk(learner, rows, &work->sums);
+    if (!status) pass_chunk(learner, at.rows, &work->sums);
     return status;
 }
 
@@ -135,7 +148,7 @@ rlcore_status rlc_chunks_run(rlc_learner *learner, int64_t deadline)
     const rlc_phase *phase = rlc_current_phase(learner);
     if (rlc_chunks_come_in_slices(learner)) return run_slices(learner, driver->timed ? deadline : INT64_MAX);
     if (!phase->prepare) return run_whole_chunks(learner, driver->timed ? learner->workspace_count : MOST_CHUNKS);
-    const rlc_range rows = chunk_at(learner, driver->row, driver->timed ? rlc_prepared_rows(learner) : INT32_MAX);
+    const rlc_range rows = chunk_at(learner, driver->row, driver->timed ? rlc_prepared_rows(learner) : INT32_MAX).rows;
     driver->row += rows.count;
     phase->prepare(learner, rows.first, rows.count);
     return RLCORE_OK;

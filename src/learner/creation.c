@@ -53,7 +53,9 @@ rlcore_status rlc_learner_create(const rlcore_context *context, const rlc_algori
     learner->lanes = settings->slots * (1 + settings->actors);
     RLC_TRY(rlc_prepare_acting(algorithm->schema.kind, &settings->behaviour, &learner->encoder, &learner->head));
     RLC_TRY(algorithm->build(learner));
-    RLC_TRY(algorithm->source->create(learner));
+    if (!algorithm->source->clones) RLC_TRY(algorithm->source->create(learner));
+    RLC_TRY(rlc_demonstrations_init(&learner->cloning.store, context, &learner->encoder, &settings->cloning,
+                                    learner->lanes));
     if (may_use_device) RLC_TRY(rlc_learner_choose_device(learner));
     RLC_TRY(rlc_shards_create(learner));
     RLC_TRY(add_scaling(learner));
@@ -70,6 +72,7 @@ void rlc_learner_destroy(rlc_learner *learner)
     rlc_shards_destroy(learner);
     rlc_scaling_free(&learner->scaling, learner->context);
     rlc_watch_free(&learner->watch, learner->context);
+    rlc_demonstrations_free(&learner->cloning.store, learner->context);
     if (learner->experience) learner->algorithm->source->destroy(learner);
     for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++) rlcore_optimizer_destroy(learner->optimizers[i]);
     for (int32_t i = 0; i < learner->model_count; i++) {

@@ -2,6 +2,7 @@
 
 #include "base/system/clock.h"
 #include "learner/chunks.h"
+#include "learner/phases.h"
 
 #include <inttypes.h>
 
@@ -16,7 +17,7 @@ static rlcore_status not_finite(const rlc_learner *learner, const char *what)
                     "the %s of update %" PRId64
                     " is not finite, so its batch was discarded; try a lower learning_rate, "
                     "or smaller rewards and observations",
-                    what, learner->updates + 1);
+                    what, rlc_learner_updates(learner) + 1);
 }
 
 static void clear_phase(rlc_learner *learner)
@@ -27,18 +28,43 @@ static void clear_phase(rlc_learner *learner)
     driver->slices = (rlc_slices){.expected = driver->slices.expected};
 }
 
+static void end_update(rlc_learner *learner, bool succeeded)
+{
+    const bool lesson = learner->driver.lesson;
+    clear_phase(learner);
+    learner->driver.updating = learner->driver.lesson = false;
+    learner->driver.phase = 0;
+    *(lesson ? &learner->cloning.lessons : &learner->updates) += succeeded;
+    if (lesson) return;
+    learner->ramp_left -= succeeded && learner->ramp_left > 0;
+    if (learner->experience) learner->algorithm->source->end_update(learner, succeeded);
+}
+
 /* Moves to the first phase from `phase` on that has rows, or ends the update. */
 static void enter_phase(rlc_learner *learner, int32_t phase)
 {
-    const rlc_phase *const *phases = learner->algorithm->phases;
+    const rlc_phase *const *phases = rlc_current_phases(learner);
     while (phases[phase] && phases[phase]->rows(learner) == 0) phase++;
     clear_phase(learner);
-    learner->driver.updating = phases[phase] != NULL;
-    learner->driver.phase = phases[phase] ? phase : 0;
-    if (phases[phase]) return;
-    learner->updates++;
-    learner->ramp_left -= learner->ramp_left > 0;
-    learner->algorithm->source->end_update(learner, true);
+    learner->driver.updating = true;
+    learner->driver.phase = phase;
+    if (!phases[phase]) end_update(learner, true);
+}
+
+/* A round has to be learned from with the policy that played it, so lessons wait for that. */
+static void begin_update(rlc_learner *learner)
+{
+    const rlc_source *source = learner->algorithm->source;
+    learner->driver.lesson = rlc_lessons_due(learner) && !(source->on_policy && source->ready(learner));
+    rlc_scaling_advance(&learner->scaling, RLC_BEFORE_UPDATE);
+    if (learner->driver.lesson) {
+        rlc_cloning_begin_lesson(&learner->cloning, &learner->random);
+        rlc_scaling_advance(&learner->scaling, RLC_BETWEEN_BATCHES);
+    } else {
+        rlc_cloning_begin_update(&learner->cloning, &learner->random);
+        source->begin_update(learner);
+    }
+    enter_phase(learner, 0);
 }
 
 void rlc_driver_abandon_update(rlc_learner *learner)
@@ -48,10 +74,7 @@ void rlc_driver_abandon_update(rlc_learner *learner)
     for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++)
         if (learner->optimizers[i]) rlc_optimizer_clear(learner->optimizers[i]);
     rlc_head_bound_deviations(learner->head, learner->models[0].online);
-    clear_phase(learner);
-    learner->driver.updating = false;
-    learner->driver.phase = 0;
-    learner->algorithm->source->end_update(learner, false);
+    end_update(learner, false);
 }
 
 static rlcore_status run_chunks(rlc_learner *learner, int64_t deadline)
@@ -63,6 +86,7 @@ static rlcore_status run_chunks(rlc_learner *learner, int64_t deadline)
 static float target_step_of(const rlc_learner *learner)
 {
     const rlc_algorithm *algorithm = learner->algorithm;
+    if (learner->driver.lesson) return 1;
     if (algorithm->average_step) return algorithm->average_step(learner);
     return algorithm->source->target_step ? algorithm->source->target_step(learner) : 0;
 }
@@ -83,9 +107,13 @@ static rlcore_status step_optimizers(rlc_learner *learner, uint32_t chosen, bool
         if (!isfinite(rlc_optimizer_gradient_norm(optimizers[i]))) return not_finite(learner, "gradient");
     }
     const float target_step = target_step_of(learner);
-    for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++)
-        if (optimizers[i] && !rlc_optimizer_apply(optimizers[i], rlc_learner_rate(learner, i), target_step, &allowance))
-            return RLCORE_OK;
+    for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++) {
+        if (!optimizers[i]) continue;
+        const bool lesson = learner->driver.lesson;
+        const double rate = lesson ? learner->settings->cloning.cloning_rate : rlc_learner_rate(learner, i);
+        rlc_optimizer_slow_first(optimizers[i], lesson || i == RLC_CRITIC_OPTIMIZER ? 1 : rlc_learner_ramp(learner));
+        if (!rlc_optimizer_apply(optimizers[i], rate, target_step, &allowance)) return RLCORE_OK;
+    }
     for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++) {
         if (!optimizers[i]) continue;
         learner->driver.gradient_norms[i] = rlc_optimizer_gradient_norm(optimizers[i]);
@@ -115,11 +143,12 @@ static int32_t next_piece(const rlc_learner *learner, const rlc_feed *feed)
 {
     const rlc_source *source = learner->algorithm->source;
     const rlc_driver *driver = &learner->driver;
-    const bool ready = source->ready(learner);
+    const bool ready = rlc_learner_is_ready(learner);
     if (feed->waiting && source->wants_steps(learner) && !(ready && driver->starved)) return INTAKE;
     if (!ready) return NO_PIECE;
     if (!driver->updating) return BEGIN;
-    return FIRST_PHASE + 2 * driver->phase + (driver->row >= rlc_current_phase(learner)->rows(learner));
+    return FIRST_PHASE + 2 * (driver->lesson ? RLC_MAX_PHASES : driver->phase) +
+           (driver->row >= rlc_current_rows(learner));
 }
 
 static bool runs_chunks(int32_t piece)
@@ -134,9 +163,7 @@ static rlcore_status run_piece(rlc_learner *learner, rlc_feed *feed, int32_t pie
         return RLCORE_OK;
     }
     if (piece == BEGIN) {
-        rlc_scaling_advance(&learner->scaling, RLC_BEFORE_UPDATE);
-        learner->algorithm->source->begin_update(learner);
-        enter_phase(learner, 0);
+        begin_update(learner);
         return RLCORE_OK;
     }
     const rlcore_status status = runs_chunks(piece) ? run_chunks(learner, deadline) : close_phase(learner);
@@ -164,7 +191,7 @@ static bool ran_remainder(const rlc_learner *learner, int32_t row_before)
 
 bool rlc_driver_is_idle(const rlc_learner *learner)
 {
-    return !learner->settings->actors && !learner->algorithm->source->ready(learner);
+    return !learner->settings->actors && !rlc_learner_is_ready(learner);
 }
 
 void rlc_driver_take_steps(const rlc_learner *learner, rlc_feed *feed)
@@ -178,7 +205,7 @@ static rlcore_status run_pieces(rlc_learner *learner, rlc_feed *feed, int32_t ma
 {
     const bool timed = learner->driver.timed;
     int64_t now = timed ? rlc_clock_nanoseconds() : 0;
-    const int64_t deadline = now + 1000 * (int64_t)max_microseconds, updates_before = learner->updates;
+    const int64_t deadline = now + 1000 * (int64_t)max_microseconds, updates_before = rlc_learner_updates(learner);
     feed->look(feed);
     for (int32_t latest = NO_PIECE; *updates_run < max_updates;) {
         const int32_t piece = next_piece(learner, feed);
@@ -189,8 +216,8 @@ static rlcore_status run_pieces(rlc_learner *learner, rlc_feed *feed, int32_t ma
         latest = piece;
         const int32_t row = learner->driver.row;
         RLC_TRY(run_piece(learner, feed, piece, deadline));
-        if (learner->updates > updates_before + *updates_run) feed->publish(feed);
-        *updates_run = (int32_t)(learner->updates - updates_before);
+        if (rlc_learner_updates(learner) > updates_before + *updates_run) feed->publish(feed);
+        *updates_run = (int32_t)(rlc_learner_updates(learner) - updates_before);
         if (!timed) continue;
         const int64_t started = now;
         now = rlc_clock_nanoseconds();

@@ -1,5 +1,7 @@
 #include "learner/learner.h"
 
+#include "policy/decision.h"
+
 #include <assert.h>
 
 rlcore_status rlc_learner_add_model(rlc_learner *learner, const char *name, rlc_network_spec spec, int32_t optimizer,
@@ -45,12 +47,34 @@ rlcore_status rlc_learner_fetch(const rlc_learner *learner)
     return RLCORE_OK;
 }
 
+static void note_teacher(rlc_learner *learner)
+{
+    learner->scaling.taught = true;
+    rlc_watch_start_scores_again(&learner->watch);
+}
+
 void rlc_learner_record(rlc_learner *learner, const rlc_event *event, rlc_episode episode)
 {
-    rlc_episode_statistics_record(&learner->played, event, episode);
-    const int32_t outlier = rlc_scaling_record(&learner->scaling, event);
-    rlc_watch_record(&learner->watch, event, episode, outlier, learner->updates > 0);
-    learner->algorithm->source->add(learner, event);
+    const bool demonstrated = event->decision && rlc_is_demonstrated(&learner->encoder, event->decision);
+    if (event->kind == RLC_OVERRIDE) {
+        learner->overridden_steps++;
+    } else {
+        rlc_episode_statistics_record(&learner->played, event, episode);
+        const int32_t outlier = rlc_scaling_record(&learner->scaling, event);
+        rlc_watch_record(&learner->watch, event, episode, outlier, learner->updates > 0);
+    }
+    if (demonstrated) note_teacher(learner);
+    if (demonstrated || !rlc_demonstrations_ignore(&learner->cloning.store, event->lane))
+        rlc_cloning_record(&learner->cloning, event, demonstrated);
+    if (learner->experience) learner->algorithm->source->add(learner, event);
+}
+
+void rlc_learner_study(rlc_learner *learner, rlc_event event)
+{
+    event.lane = rlc_recording_lane(&learner->cloning.store);
+    rlc_scaling_record(&learner->scaling, &event);
+    note_teacher(learner);
+    rlc_cloning_record(&learner->cloning, &event, event.decision);
 }
 
 bool rlc_learner_admit(rlc_learner *learner, int64_t chosen_at)
@@ -87,11 +111,16 @@ void rlc_learner_adopt(rlc_learner *learner, rlc_value_units units)
     if (learner->algorithm->adopt) learner->algorithm->adopt(learner);
 }
 
+double rlc_learner_epsilon(const rlc_learner *learner, double scheduled, double last)
+{
+    const double trust = learner->scaling.adopted ? 1 : rlc_cloning_trust(&learner->cloning);
+    return (1 - trust) * scheduled + trust * last;
+}
+
 rlc_exploration rlc_learner_exploration(const rlc_learner *learner)
 {
     const rlc_algorithm *algorithm = learner->algorithm;
-    /* A policy that came trained never plays at random. */
-    const bool at_random = learner->warming_up && !learner->scaling.adopted;
+    const double at_random = rlc_learner_epsilon(learner, learner->warming_up, 0);
     rlc_exploration exploration = {.sample = true,
                                    .epsilon = (float)(algorithm->epsilon ? algorithm->epsilon(learner) : at_random)};
     if (algorithm->add_noise) algorithm->add_noise(learner, &exploration);

@@ -3,6 +3,7 @@
 #define RLC_LEARNER_LEARNER_H
 
 #include "learner/algorithm.h"
+#include "learner/cloning/state.h"
 #include "learner/piece_timing.h"
 #include "learner/scaling.h"
 #include "learner/watch/watch.h"
@@ -10,11 +11,11 @@
 /* The optimizer that steps at critic_learning_rate; the others use learning_rate. */
 #define RLC_CRITIC_OPTIMIZER 1
 
-/* Taking steps from the feed, starting an update, and then a chunk and a closing piece for each phase. */
-#define RLC_PIECE_KINDS (2 + 2 * RLC_MAX_PHASES)
+/* Taking steps from the feed, starting an update, and then a chunk and a closing piece for each phase and
+ * for a lesson. */
+#define RLC_PIECE_KINDS (2 + 2 * (RLC_MAX_PHASES + 1))
 
-/* A nearly empty replay buffer, and a critic that has yet to learn, would undo an adopted policy. So its rate rises
- * from 0 over this many updates, slowly at first. */
+/* The ramp of an off-policy learner that adopts a policy. */
 enum { RLC_ADOPTION_RAMP = 45000 };
 
 enum { RLC_VALUE_ROWS = 24 };
@@ -31,6 +32,7 @@ typedef struct rlc_model {
 /* Only driver.c and chunks.c change it. */
 typedef struct rlc_driver {
     bool updating;
+    bool lesson;               /* whether that update is one; see cloning/state.h */
     int32_t phase, row, shard; /* of the next chunk */
     rlc_sums sums;             /* of the phase so far */
 
@@ -73,13 +75,15 @@ struct rlc_learner {
     rlc_random random;
     void *experience; /* the source's own */
     rlc_scaling scaling;
+    rlc_cloning cloning;
 
     rlc_episode_statistics played;
     rlc_watch watch;
     rlc_lag lag;
-    int64_t updates, dropped_updates, discarded_updates, dropped_steps;
+    int64_t updates; /* without the lessons */
+    int64_t dropped_updates, discarded_updates, dropped_steps, overridden_steps;
     bool warming_up;
-    int32_t ramp_left; /* updates until an adopted policy learns at its full rate */
+    int32_t ramp_left, ramp_length; /* in updates; see rlc_learner_start_ramp() */
     rlc_waypoint waypoints[RLC_SCHEDULED_COUNT];
     rlc_driver driver;
 };
@@ -107,9 +111,27 @@ static inline rlcore_network *rlc_acting_network(const rlc_learner *learner)
     return learner->algorithm->average_step ? learner->models[0].target : learner->models[0].online;
 }
 
-static inline const rlc_phase *rlc_current_phase(const rlc_learner *learner)
+/* Whether one of the source's updates is under way. */
+static inline bool rlc_source_is_updating(const rlc_learner *learner)
 {
-    return learner->algorithm->phases[learner->driver.phase];
+    return learner->driver.updating && !learner->driver.lesson;
+}
+
+/* As the host counts them. */
+static inline int64_t rlc_learner_updates(const rlc_learner *learner)
+{
+    return learner->updates + learner->cloning.lessons;
+}
+
+static inline int64_t rlc_lessons_due(const rlc_learner *learner)
+{
+    return learner->algorithm->source->clones ? 0 : (int64_t)learner->cloning.due + learner->driver.lesson;
+}
+
+/* Whether an update can start or go on. */
+static inline bool rlc_learner_is_ready(const rlc_learner *learner)
+{
+    return rlc_lessons_due(learner) || learner->algorithm->source->ready(learner);
 }
 
 /* On a device, the others only take what a checkpoint from the CPU brings. */
@@ -126,6 +148,9 @@ static inline int32_t rlc_prepared_rows(const rlc_learner *learner)
 
 void rlc_learner_record(rlc_learner *learner, const rlc_event *event, rlc_episode episode);
 
+/* For an event that is not play, but a part of a recording. It goes to the store of demonstrations alone. */
+void rlc_learner_study(rlc_learner *learner, rlc_event event);
+
 /* Counts the lag of a step that was chosen at update `chosen_at`, or returns false if that is past max_policy_lag. */
 bool rlc_learner_admit(rlc_learner *learner, int64_t chosen_at);
 
@@ -137,9 +162,18 @@ int64_t rlc_learner_dropped_steps(const rlc_learner *learner);
 /* Goes on from weights and a normaliser that have been copied into the acting network and the encoder. */
 void rlc_learner_adopt(rlc_learner *learner, rlc_value_units units);
 
+/* The chance of a random action, from the one that a schedule gives and the one that it ends at. An agent that came
+ * trained, or has been shown what to do, skips the schedule. */
+double rlc_learner_epsilon(const rlc_learner *learner, double scheduled, double last);
+
 rlc_exploration rlc_learner_exploration(const rlc_learner *learner);
 
 /* An optimizer's step size at this point of the schedule; see schedules.c. */
 double rlc_learner_rate(const rlc_learner *learner, int32_t optimizer);
+
+/* A critic that has yet to learn, or a nearly empty replay buffer, would undo a policy that came trained. So the
+ * policy's share of that rate rises from 0 over this many updates, slowly at first. */
+void rlc_learner_start_ramp(rlc_learner *learner, int32_t updates);
+double rlc_learner_ramp(const rlc_learner *learner);
 
 #endif

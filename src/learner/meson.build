@@ -1,5 +1,10 @@
 sources += files(
   'chunks.c',
+  'cloning/batch.c',
+  'cloning/loss.c',
+  'cloning/settings.c',
+  'cloning/state.c',
+  'cloning/store.c',
   'creation.c',
   'device/choice.c',
   'device/sizing.c',

@@ -9,6 +9,9 @@ enum { ADOPTED_SAMPLES = 10000 };
  * the game badly for good. So it settles until either count is reached. An off-policy agent has its warm-up instead. */
 enum { SETTLING_EPISODES = 64, SETTLING_STEPS = 32768 };
 
+/* A block of the normaliser that comes after about as many steps as a warm-up has. */
+enum { SETTLED_BLOCK = 512 };
+
 rlcore_status rlc_scaling_init(rlc_scaling *self, const rlcore_context *context, int32_t lanes)
 {
     const rlc_agent_settings *settings = self->settings;
@@ -40,8 +43,10 @@ static void refresh_inputs(rlc_scaling *self)
 {
     if (!rlc_encoder_normalises(self->encoder)) return;
     const rlc_episode_statistics *played = self->played;
-    const bool settling = played && played->episodes < SETTLING_EPISODES && played->steps < SETTLING_STEPS;
-    const bool in_use = (self->held && !settling) || self->adopted;
+    const bool settling = self->taught
+                              ? self->inputs.window.earlier < SETTLED_BLOCK
+                              : played && played->episodes < SETTLING_EPISODES && played->steps < SETTLING_STEPS;
+    const bool in_use = ((self->held || self->taught) && !settling) || self->adopted;
     (in_use ? rlc_normaliser_follow : rlc_normaliser_freeze)(&self->inputs, self->encoder->normal);
 }
 
@@ -90,6 +95,25 @@ void rlc_scaling_adopt(rlc_scaling *self, rlc_value_units units)
     if (self->q) self->units = units;
 }
 
+static bool shape_alike(const rlc_agent_settings *a, const rlc_agent_settings *b)
+{
+    return a->gamma == b->gamma && a->reward_scale == b->reward_scale && a->reward_clip == b->reward_clip &&
+           a->normalise_rewards == b->normalise_rewards && a->centre_returns == b->centre_returns;
+}
+
+bool rlc_scaling_take_over(rlc_scaling *self, const rlc_scaling *source, bool has_policy, bool succeeds)
+{
+    rlc_scaling_adopt(self, source->units);
+    rlc_normaliser_welcome_new(&self->inputs);
+    self->foreign_units &= has_policy;
+    self->adopted = !succeeds || source->adopted;
+    self->held = succeeds && (source->held || source->taught);
+    if (!shape_alike(self->settings, source->settings)) return false;
+    if (self->settings->normalise_rewards) rlc_reward_normaliser_copy(&self->rewards, &source->rewards);
+    refresh_rewards(self);
+    return true;
+}
+
 /* Format 1 has one factor, with reward_scale in it. Its statistics were of another kind, and count only by number. */
 static void load_format_1(rlc_scaling *self, rlc_visitor *visitor)
 {
@@ -126,5 +150,7 @@ void rlc_scaling_visit(rlc_scaling *self, rlc_visitor *visitor)
     if (rlc_encoder_normalises(self->encoder)) rlc_normaliser_visit(&self->inputs, "observation_moments", visitor);
     (rlc_visit_predates(visitor, 2) ? load_format_1 : visit_rewards)(self, visitor);
     rlc_visit_flag(visitor, "normalisers_held", &self->held);
-    if (!rlc_visit_predates(visitor, 2)) rlc_visit_flag(visitor, "adopted", &self->adopted);
+    if (rlc_visit_predates(visitor, 2)) return;
+    rlc_visit_flag(visitor, "adopted", &self->adopted);
+    rlc_visit_flag(visitor, "taught", &self->taught);
 }

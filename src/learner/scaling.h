@@ -21,6 +21,7 @@ typedef struct rlc_scaling {
     rlc_value_units units; /* of the values that the networks give */
     bool held;             /* learning has begun */
     bool adopted;          /* the policy came trained */
+    bool taught;           /* it has had demonstrations, and so starts to learn with no warm-up */
     bool foreign_units;    /* an adopted Q-network is still in the units of the agent that trained it */
 } rlc_scaling;
 
@@ -42,6 +43,11 @@ void rlc_scaling_advance(rlc_scaling *self, rlc_moment moment);
 
 /* Goes on from a policy whose weights and frozen normaliser have been copied in. */
 void rlc_scaling_adopt(rlc_scaling *self, rlc_value_units units);
+
+/* Goes on from another learner, whose frozen normaliser has been copied in, and whose policy's weights have if
+ * `has_policy`. One that `succeeds` it has its place in the schedules too. Returns whether their values have the same
+ * units. */
+bool rlc_scaling_take_over(rlc_scaling *self, const rlc_scaling *source, bool has_policy, bool succeeds);
 
 void rlc_scaling_visit(rlc_scaling *self, rlc_visitor *visitor);
 

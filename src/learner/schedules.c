@@ -42,11 +42,19 @@ double rlc_learner_rate(const rlc_learner *learner, int32_t optimizer)
 {
     const rlc_agent_settings *settings = learner->settings;
     const bool own_rate = optimizer == RLC_CRITIC_OPTIMIZER && settings->critic_learning_rate > 0;
-    const double rate = rlc_scheduled_value(
-        learner, RLC_RATE_SHARE, own_rate ? settings->critic_learning_rate : settings->optimizer.learning_rate);
-    if (optimizer == RLC_CRITIC_OPTIMIZER) return rate;
-    const double risen = 1 - (double)learner->ramp_left / RLC_ADOPTION_RAMP;
-    return rate * (risen * risen * risen);
+    return rlc_scheduled_value(learner, RLC_RATE_SHARE,
+                               own_rate ? settings->critic_learning_rate : settings->optimizer.learning_rate);
+}
+
+void rlc_learner_start_ramp(rlc_learner *learner, int32_t updates)
+{
+    learner->ramp_left = learner->ramp_length = updates;
+}
+
+double rlc_learner_ramp(const rlc_learner *learner)
+{
+    const double risen = learner->ramp_left ? 1 - (double)learner->ramp_left / learner->ramp_length : 1;
+    return risen * risen * risen;
 }
 
 void rlc_schedules_continue(rlc_learner *learner, const rlc_curves *before)

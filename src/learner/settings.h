@@ -3,6 +3,7 @@
 #ifndef RLC_LEARNER_SETTINGS_H
 #define RLC_LEARNER_SETTINGS_H
 
+#include "learner/cloning/settings.h"
 #include "optim/optimizer.h"
 #include "policy/behaviour.h"
 
@@ -16,6 +17,7 @@ extern const char *const rlc_schedule_names[];
 typedef struct rlc_agent_settings {
     rlc_behaviour_settings behaviour;
     rlc_optimizer_settings optimizer;
+    rlc_cloning_settings cloning;
 
     int32_t slots, actors, actor_queue, max_policy_lag, chunk_size, shards;
     uint64_t seed;
@@ -42,10 +44,12 @@ static inline int32_t rlc_playing_slots(const rlc_agent_settings *settings)
 
 extern const rlc_setting rlc_agent_table[], rlc_critic_table[], rlc_critic_rate_table[];
 
-/* The tables that every algorithm's schema starts with. */
+/* The tables that every algorithm's schema starts with, and those of one that learns from rewards. */
 /* clang-format off */
-#define RLC_AGENT_TABLES \
-    RLC_BEHAVIOUR_TABLES, {rlc_agent_table, 0}, {rlc_optimizer_table, offsetof(rlc_agent_settings, optimizer)}
+#define RLC_LEARNER_TABLES                                                                                       \
+    RLC_BEHAVIOUR_TABLES, {rlc_agent_table, 0}, {rlc_optimizer_table, offsetof(rlc_agent_settings, optimizer)}, \
+    {rlc_demonstration_table, offsetof(rlc_agent_settings, cloning)}
+#define RLC_AGENT_TABLES RLC_LEARNER_TABLES, {rlc_guidance_table, offsetof(rlc_agent_settings, cloning)}
 /* clang-format on */
 
 #endif

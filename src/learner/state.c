@@ -2,6 +2,7 @@
 #include "learner/state.h"
 
 #include "learner/chunks.h"
+#include "learner/phases.h"
 #include "learner/schedules.h"
 #include "replay/shaping.h"
 
@@ -90,8 +91,8 @@ static void visit_logs(rlc_learner *learner, rlc_visitor *visitor)
 static bool visit_cursor(rlc_learner *learner, rlc_visitor *visitor)
 {
     rlc_driver *driver = &learner->driver;
-    const rlc_phase *const *phases = learner->algorithm->phases;
-    if (!driver->updating) return true;
+    const rlc_phase *const *phases = rlc_current_phases(learner);
+    if (!driver->updating) return !driver->lesson;
     const size_t entered = rlc_visit_enter(visitor, "row");
     int32_t phase = driver->phase;
     while (phases[phase] && !rlc_visit_holds(visitor, phases[phase]->name)) phase++;
@@ -107,14 +108,14 @@ static bool cursor_fits(const rlc_learner *learner)
     const rlc_source *source = learner->algorithm->source;
     if (source->allows_cursor && !source->allows_cursor(learner)) return false;
     if (!learner->driver.updating) return true;
-    const int32_t rows = learner->algorithm->phases[learner->driver.phase]->rows(learner);
+    const int32_t rows = rlc_current_rows(learner);
     return rows > 0 && learner->driver.row <= rows;
 }
 
 static void visit_optimizers(rlc_learner *learner, rlc_visitor *visitor)
 {
     rlc_driver *driver = &learner->driver;
-    const uint32_t with_gradients = driver->row ? learner->algorithm->phases[driver->phase]->optimizers : 0;
+    const uint32_t with_gradients = driver->row ? rlc_current_phase(learner)->optimizers : 0;
     for (int32_t i = 0; i < RLC_MAX_OPTIMIZERS; i++) {
         if (!learner->optimizers[i]) continue;
         char name[32];
@@ -122,7 +123,7 @@ static void visit_optimizers(rlc_learner *learner, rlc_visitor *visitor)
         const size_t entered = rlc_visit_enter(visitor, name);
         rlc_optimizer_visit(learner->optimizers[i], with_gradients >> i & 1, visitor);
         if (rlc_visit_loaded(visitor) && rlc_optimizer_is_stepping(learner->optimizers[i]) &&
-            driver->row < rlc_current_phase(learner)->rows(learner))
+            driver->row < rlc_current_rows(learner))
             rlc_visit_refuse(visitor, "gathered");
         if (!rlc_visit_predates(visitor, 2))
             rlc_visit(visitor, "gradient_norm", RLC_F64, &driver->gradient_norms[i], 1);
@@ -159,8 +160,13 @@ void rlc_learner_visit(rlc_learner *learner, bool with_replay, rlc_visitor *visi
     if (!visitor->status) visitor->status = rlc_device_status(learner->chunk_queue);
     rlc_learner_visit_weights(learner, visitor);
     rlc_scaling_visit(&learner->scaling, visitor);
-    if (!rlc_visit_predates(visitor, 2))
-        rlc_visit_index(visitor, "ramp_left", &learner->ramp_left, 0, RLC_ADOPTION_RAMP);
+    rlc_cloning_visit(&learner->cloning, visitor);
+    if (!rlc_visit_predates(visitor, 2)) {
+        rlc_visit_index(visitor, "ramp_length", &learner->ramp_length, 0, INT32_MAX);
+        rlc_visit_index(visitor, "ramp_left", &learner->ramp_left, 0, learner->ramp_length);
+        rlc_visit_counters(visitor, "overridden_steps", &learner->overridden_steps, 1);
+        rlc_visit_flag(visitor, "in_lesson", &learner->driver.lesson);
+    }
     rlc_schedules_visit(learner, visitor);
     rlc_visit_flag(visitor, "warming_up", &learner->warming_up);
     rlc_visit_random(visitor, "random", &learner->random, 1);
@@ -174,7 +180,7 @@ void rlc_learner_visit(rlc_learner *learner, bool with_replay, rlc_visitor *visi
     rlc_visit_counters(visitor, "actor_lag_sum", &learner->lag.sum, 1);
     rlc_visit_counters(visitor, "actor_worst_lag", &learner->lag.worst, 1);
     rlc_visit_flag(visitor, "updating", &learner->driver.updating);
-    learner->algorithm->source->visit(learner, with_replay, visitor);
+    if (learner->experience) learner->algorithm->source->visit(learner, with_replay, visitor);
     visit_driver(learner, visitor);
 }
 

@@ -42,6 +42,7 @@ static void retire_block(rlc_normaliser *normaliser, rlc_fading before)
         if (m.squares[i] > 0 || before.earlier == RLC_FIRST_BLOCK)
             m.earlier_variance[i] = m.squares[i] / (double)before.count;
         m.squares[i] = 0;
+        if (m.wait[i] < 0) m.wait[i] = 0;
     }
 }
 
@@ -50,6 +51,7 @@ static void retire_block(rlc_normaliser *normaliser, rlc_fading before)
 static double confirmed_move(const rlc_normaliser *normaliser, int32_t i, double move)
 {
     const moments m = moments_of(normaliser);
+    if (m.wait[i] < 0) return move;
     if (m.wait[i] > 0) {
         m.wait[i]--;
         return 0;
@@ -74,7 +76,7 @@ int32_t rlc_normaliser_add(rlc_normaliser *normaliser, const float *values)
     for (int32_t i = 0; i < normaliser->size; i++) {
         const double bound = reach * (m.squares[i] + earlier * m.earlier_variance[i]);
         double deviation = values[i] - m.mean[i];
-        if (bound > 0 && deviation * deviation > bound) {
+        if (bound > 0 && deviation * deviation > bound && m.wait[i] >= 0) {
             if (fabs(deviation) > outlying * sqrt(bound)) outlier = i;
             deviation = deviation < 0 ? -sqrt(bound) : sqrt(bound);
         }
@@ -92,6 +94,7 @@ typedef struct estimate {
 static estimate estimate_of(const rlc_normaliser *normaliser, double share, int32_t i)
 {
     const moments m = moments_of(normaliser);
+    if (m.wait[i] < 0) share = 1;
     const double gap = m.mean[i] - m.earlier_mean[i];
     const double current = m.squares[i] > 0 ? m.squares[i] / (double)normaliser->window.count : m.earlier_variance[i];
     const double variance = share * current + (1 - share) * (m.earlier_variance[i] + share * gap * gap);
@@ -136,6 +139,13 @@ void rlc_normaliser_thaw(rlc_normaliser *normaliser, const float *frozen, int64_
         m.squares[i] = m.first_move[i] = m.wait[i] = 0;
         m.earlier_variance[i] = scale != 0 ? 1 / (scale * scale) : 0;
     }
+}
+
+void rlc_normaliser_welcome_new(rlc_normaliser *normaliser)
+{
+    const moments m = moments_of(normaliser);
+    for (int32_t i = 0; i < normaliser->size; i++)
+        if (m.mean[i] == 0 && m.earlier_variance[i] == 0) m.wait[i] = -1;
 }
 
 static bool is_valid(const rlc_normaliser *normaliser)

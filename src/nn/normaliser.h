@@ -17,7 +17,7 @@ typedef struct rlc_normaliser {
     rlc_fading window;
     /* [6, size]: the current block's means and sums of squared deviations, by Welford's method so that none cancels
      * below zero; the earlier block's means and variances; and for an input with no spread yet, the size of its first
-     * move and the samples until a second can count. */
+     * move and the samples until a second can count, or -1 if it is new in this block. */
     double *moments;
 } rlc_normaliser;
 
@@ -38,6 +38,9 @@ void rlc_normaliser_follow(const rlc_normaliser *normaliser, float *frozen);
 
 /* Restarts from a frozen form, as if it had come from `count` samples. */
 void rlc_normaliser_thaw(rlc_normaliser *normaliser, const float *frozen, int64_t count);
+
+/* After that: an input whose frozen mean and scale are both 0 has no past, so its next samples alone decide. */
+void rlc_normaliser_welcome_new(rlc_normaliser *normaliser);
 
 void rlc_normaliser_visit(rlc_normaliser *normaliser, const char *name, rlc_visitor *visitor);
 

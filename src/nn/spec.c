@@ -31,3 +31,12 @@ bool rlc_body_has_torso(const rlc_body_settings *body)
 {
     return body->torso[0] && !rlc_same_name(body->torso, "none");
 }
+
+bool rlc_same_body(const rlc_body_settings *a, const rlc_body_settings *b)
+{
+    bool same = rlc_same_name(a->torso, b->torso) && a->hidden.count == b->hidden.count &&
+                a->activation == b->activation && a->leaky_slope == b->leaky_slope && a->layer_norm == b->layer_norm &&
+                a->lstm_size == b->lstm_size;
+    for (int32_t i = 0; same && i < a->hidden.count; i++) same = a->hidden.at[i] == b->hidden.at[i];
+    return same;
+}

@@ -35,6 +35,9 @@ extern const rlc_setting rlc_body_table[];
 /* Whether the body starts with convolutions. */
 bool rlc_body_has_torso(const rlc_body_settings *body);
 
+/* Whether weights mean the same in both. */
+bool rlc_same_body(const rlc_body_settings *a, const rlc_body_settings *b);
+
 typedef struct rlc_head_spec {
     const char *name; /* in files; a string literal */
     int32_t size;     /* 0 for no head */

@@ -19,6 +19,90 @@ void rlc_network_copy_shared(rlcore_network *to, const rlcore_network *from)
     rlc_resident_touch(to->parameters.resident_values);
 }
 
+/* A parameter as files have it: [outputs, inputs, taps...], with 1 for each axis that it lacks. */
+static rlc_array view_of(const rlcore_network *network, int32_t index)
+{
+    rlc_array view = rlc_network_view(network, index, network->parameters.values);
+    for (int32_t axis = view.rank; axis < RLC_MAX_RANK; axis++) view.shape[axis] = 1;
+    return view;
+}
+
+static float *element(const rlc_array *view, int64_t output, int64_t input, int64_t tap)
+{
+    return (float *)view->data + output * view->strides[0] + input * view->strides[1] +
+           tap / view->shape[3] * view->strides[2] + tap % view->shape[3] * view->strides[3];
+}
+
+/* An axis's first `kept` entries stay in place, and `map` covers the rest. */
+typedef struct axis_map {
+    const int32_t *map;
+    int32_t kept;
+} axis_map;
+
+static int64_t source_of(axis_map axis, int64_t index)
+{
+    if (!axis.map || index < axis.kept) return index;
+    return axis.map[index - axis.kept] < 0 ? -1 : axis.kept + axis.map[index - axis.kept];
+}
+
+/* `from` can be NULL, for zeros. */
+static void graft_parameter(const rlc_array *to, const rlc_array *from, axis_map outputs, axis_map inputs, bool zeroes)
+{
+    for (int64_t output = 0; output < to->shape[0]; output++) {
+        for (int64_t input = 0; input < to->shape[1]; input++) {
+            const int64_t row = source_of(outputs, output), column = source_of(inputs, input);
+            const bool known = from && row >= 0 && column >= 0;
+            for (int64_t tap = 0; tap < to->shape[2] * to->shape[3] && (known || zeroes); tap++)
+                *element(to, output, input, tap) = known ? *element(from, row, column, tap) : 0;
+        }
+    }
+}
+
+static int32_t parameter_named(const rlcore_network *network, const char *name)
+{
+    int32_t index = network->parameters.count - 1;
+    while (index >= 0 && strcmp(network->details[index].name, name) != 0) index--;
+    return index;
+}
+
+void rlc_network_graft(rlcore_network *to, const rlcore_network *from, const rlc_graft *graft)
+{
+    axis_map features = {graft->features, to->torso.outputs};
+    for (const rlc_layer *layer = to->layers; layer < to->layers + to->layer_count; layer++) {
+        const bool is_last = layer + 1 == to->layers + to->layer_count, is_free = layer->kind == RLC_LAYER_FREE;
+        const axis_map outputs = {is_free                         ? graft->free
+                                  : layer->kind == RLC_LAYER_HEAD ? graft->heads[layer->head]
+                                                                  : NULL,
+                                  0};
+        axis_map inputs = layer->stage ? (axis_map){layer == to->layers ? graft->channels : NULL, 0} : features;
+        for (int32_t i = layer->first_parameter; i < (is_last ? to->parameters.count : layer[1].first_parameter); i++) {
+            const int32_t there = parameter_named(from, to->details[i].name);
+            const rlc_array ours = view_of(to, i), theirs = there < 0 ? ours : view_of(from, there);
+            graft_parameter(&ours, there < 0 ? NULL : &theirs, outputs, ours.rank > 1 ? inputs : (axis_map){0},
+                            !is_free);
+        }
+        if (layer->kind == RLC_LAYER_DENSE || layer->kind == RLC_LAYER_NORMALISED) features.map = NULL;
+    }
+    rlc_resident_touch(to->parameters.resident_values);
+}
+
+void rlc_network_average_new_outputs(rlcore_network *network, const int32_t *map, int32_t first, int32_t count)
+{
+    const float margin = 1e-3F;
+    const rlc_layer *head = network->layers;
+    while (head->kind != RLC_LAYER_HEAD) head++;
+    for (int32_t index = head->first_parameter; index < head->first_parameter + 2; index++) {
+        const rlc_array view = view_of(network, index);
+        for (int64_t input = 0; input < view.shape[1]; input++) {
+            double sum = 0, known = 0;
+            for (int32_t i = first; i < first + count; i++)
+                if (map[i] >= 0) sum += *element(&view, i, input, 0), known++;
+            for (int32_t i = first; i < first + count && known; i++)
+                if (map[i] < 0) *element(&view, i, input, 0) = (float)(sum / known) - (view.rank == 1 ? margin : 0);
+        }
+    }
+}
+
 void rlc_network_rescale_head(rlcore_network *network, const char *head, double factor, double shift)
 {
     const size_t length = strlen(head);

@@ -17,6 +17,7 @@ typedef struct rlc_group {
     float *first, *second; /* NULL where the optimizer's kind has no use for one */
     rlc_resident *resident_first, *resident_second;
     int32_t blocks;
+    float slowed;    /* the share of the rate that it goes without */
     double *squares; /* of the gradient in each block */
     struct rlc_group *next;
 } rlc_group;

@@ -33,6 +33,9 @@ rlcore_status rlc_optimizer_add(rlcore_optimizer *optimizer, const char *name, r
  * device's status, after the gathering and again at the end. Safe while measuring. */
 rlcore_status rlc_optimizer_place(rlcore_optimizer *optimizer);
 
+/* Makes the network that was added first step at this share of the rate. */
+void rlc_optimizer_slow_first(rlcore_optimizer *optimizer, double share);
+
 /* A step is these four calls, so that a caller can check several optimizers before any of them moves a weight.
  * Two of them go over the weights. Each takes the floats that it touches off `allowance`, and returns false if that ran
  * out first; the next call then goes on. */

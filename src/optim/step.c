@@ -182,9 +182,9 @@ bool rlc_optimizer_gather(rlcore_optimizer *optimizer, int64_t *allowance)
     const rlc_float_mode host_mode = rlc_float_enter();
     for (const rlc_group *each = optimizer->groups; each && !optimizer->gathered; each = each->next)
         start_gathering(each);
-    const rlc_parameters *first = optimizer->groups ? optimizer->groups->parameters : NULL;
     int64_t shards = 1;
-    for (const rlc_parameters *shard = first; shard && shard->next_shard; shard = shard->next_shard) shards++;
+    for (const rlc_parameters *shard = optimizer->groups->parameters; shard->next_shard; shard = shard->next_shard)
+        shards++;
     pass p = {optimizer, gather_blocks, .first = optimizer->gathered};
     run_pass(&p, allowance, shards * RLC_BLOCK);
     if (p.count) run_alone(p, add_squares);
@@ -234,12 +234,25 @@ static rlc_step plan_step(const rlc_optimizer_settings *settings, int64_t number
     return step;
 }
 
+void rlc_optimizer_slow_first(rlcore_optimizer *optimizer, double share)
+{
+    optimizer->groups->slowed = (float)(1 - share);
+}
+
+static rlc_step step_of(const pass *p, const rlc_group *group)
+{
+    rlc_step step = p->step;
+    step.rate -= step.rate * group->slowed;
+    step.keep += (1 - step.keep) * group->slowed;
+    return step;
+}
+
 static void move_blocks(const pass *p, const rlc_group *group, int64_t first_block, int64_t end)
 {
     const float_range own = floats_in(group, first_block, end, false);
     if (!own.count) return;
     const int64_t first = own.start;
-    rlc_step step = p->step;
+    rlc_step step = step_of(p, group);
     float *target = group->target && step.tau > 0 ? rlc_network_parameters(group->target)->values + first : NULL;
     step.count = own.count;
     step.weights = group->parameters->values + first;
@@ -260,7 +273,7 @@ static void move_on_device(const pass *p, const rlc_group *group, int64_t first_
 {
     const float_range there = floats_in(group, first_block, end, true);
     if (!there.count) return;
-    rlc_step step = p->step;
+    rlc_step step = step_of(p, group);
     step.count = there.count;
     step.weights = changed_from(group->parameters->resident_values, there.start);
     step.gradients = rlc_resident_to_read(group->parameters->resident_gradients) + there.start;

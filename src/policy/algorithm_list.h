@@ -14,6 +14,7 @@
     X(sac,       RLC_HEAD_SQUASHED,      false) \
     X(td3,       RLC_HEAD_DETERMINISTIC, false) \
     X(pqn,       RLC_HEAD_Q,             true)  \
+    X(bc,        RLC_HEAD_DISTRIBUTION,  true)  \
     /* new ones go last */
 /* clang-format on */
 

@@ -19,3 +19,18 @@ const char *const rlc_network_keys[RLC_NETWORK_KEYS] = {
     "observation_shape", "observation_type", "extra_features", "discrete_actions", "action_low", "action_high",
     "action_mask", "frame_stack", "torso", "hidden", "activation", "leaky_slope", "layer_norm", "lstm_size", "dueling"};
 /* clang-format on */
+
+rlcore_status rlc_check_same_settings(const rlcore_config *theirs, const char *their_name, const rlcore_config *ours,
+                                      const char *our_name, int32_t first, int32_t count)
+{
+    for (const char *const *key = rlc_network_keys + first; key < rlc_network_keys + first + count; key++) {
+        if (!rlc_config_has(ours, *key)) continue;
+        char our_text[RLCORE_TEXT_CAPACITY], their_text[RLCORE_TEXT_CAPACITY];
+        RLC_TRY(rlcore_config_get(ours, *key, our_text, sizeof our_text));
+        RLC_TRY(rlcore_config_get(theirs, *key, their_text, sizeof their_text));
+        if (!rlc_same_name(our_text, their_text))
+            return rlc_fail(RLCORE_ERROR_ARGUMENT, "%s is \"%.200s\" in %s, but \"%.200s\" in %s", *key, their_text,
+                            their_name, our_text, our_name);
+    }
+    return RLCORE_OK;
+}

@@ -26,8 +26,15 @@ extern const rlc_setting rlc_input_table[], rlc_dueling_table[];
     {rlc_body_table, offsetof(rlc_behaviour_settings, body)}
 /* clang-format on */
 
-/* Weights mean the same in two networks that agree in these settings. Messages hold them in this order. */
+/* Weights mean the same in two networks that agree in these settings. Messages hold them in this order, and the
+ * spaces come first. */
 #define RLC_NETWORK_KEYS 15
+#define RLC_SPACE_KEYS 7
 extern const char *const rlc_network_keys[RLC_NETWORK_KEYS];
+
+/* Fails, with the difference, unless two configs agree in `count` of those from `first` on. The names are for that
+ * message, as in "the policy". */
+rlcore_status rlc_check_same_settings(const rlcore_config *theirs, const char *their_name, const rlcore_config *ours,
+                                      const char *our_name, int32_t first, int32_t count);
 
 #endif

@@ -244,16 +244,6 @@ static void push_frame(rlc_selector *selector, int32_t slot, const void *observa
         rlc_min(selector->frames_held[slot] + 1, selector->encoder->settings->frame_stack - 1);
 }
 
-static inline void scale_action(const rlc_spaces *spaces, const float *chosen, float *action)
-{
-    for (int32_t i = 0; i < spaces->choices; i++) *action++ = *chosen++;
-    for (int32_t i = 0; i < spaces->continuous; i++) {
-        const double low = spaces->settings->action_low.at[i], high = spaces->settings->action_high.at[i];
-        const float scaled = (float)(0.5 * ((low + high) + (high - low) * chosen[i]));
-        action[i] = scaled > low ? rlc_clamp(scaled, (float)low, (float)high) : (float)low;
-    }
-}
-
 static void remember(rlc_selector *selector, int32_t row, int32_t slot, float *decision)
 {
     const size_t bytes = sizeof(float) * (size_t)selector->memory_size;
@@ -287,7 +277,7 @@ static void choose_chunk(const shared_call *shared, int32_t lane, int32_t first,
         decision[rlc_decision_log_probability_at(selector->encoder)] = log_probability;
         if (stacks) push_frame(selector, slot, observation);
         if (selector->memory_size) remember(selector, row, slot, decision);
-        scale_action(&spaces, decision, call.actions + (int64_t)row * spaces.action_size);
+        rlc_spaces_scale_action(&spaces, decision, call.actions + (int64_t)row * spaces.action_size);
         for (int64_t i = 0, at = (int64_t)row * spaces.options; call.scores && i < spaces.options; i++)
             call.scores[at + i] = has_softmax ? softmax->probabilities[(int64_t)(row - first) * spaces.options + i]
                                   : mask && mask[i] == 0 ? -FLT_MAX
@@ -303,11 +293,36 @@ static void choose(void *argument, int32_t lane)
         choose_chunk(shared, lane, first, rlc_min(chunk, end - first));
 }
 
-rlcore_status rlc_selector_act(rlc_selector *selector, const rlc_acting *call)
+static shared_call share_out(rlc_selector *selector, const rlc_acting *call)
 {
     shared_call shared = {selector, call, 1};
     if (selector->lane_count > 1)
         shared.lanes = rlc_min(rlc_max(call->count / selector->least_share, 1), selector->lane_count);
+    return shared;
+}
+
+rlcore_status rlc_selector_follow(rlc_selector *selector, const rlc_acting *call, const float *actions)
+{
+    const rlc_spaces *spaces = &selector->encoder->spaces;
+    if (selector->memory_size) {
+        shared_call shared = share_out(selector, call);
+        rlc_workers_run(rlc_context_workers(selector->context), shared.lanes, evaluate, &shared);
+        RLC_TRY(check_outputs(&shared));
+    }
+    for (int32_t row = 0; row < call->count; row++) {
+        const int32_t slot = rlc_slot_at(call->slots, row);
+        float *decision = selector->decisions + (int64_t)row * rlc_decision_size(selector->encoder);
+        rlc_spaces_unscale_action(spaces, actions + (int64_t)row * spaces->action_size, decision);
+        decision[rlc_decision_log_probability_at(selector->encoder)] = RLC_DEMONSTRATED;
+        if (history_bytes(selector)) push_frame(selector, slot, rlc_row_at(spaces, call->observations, row));
+        if (selector->memory_size) remember(selector, row, slot, decision);
+    }
+    return RLCORE_OK;
+}
+
+rlcore_status rlc_selector_act(rlc_selector *selector, const rlc_acting *call)
+{
+    shared_call shared = share_out(selector, call);
     rlc_workers *workers = rlc_context_workers(selector->context);
     if (call->scores || !rlc_head_is_blind(selector->head, &call->exploration)) {
         rlc_workers_run(workers, shared.lanes, evaluate, &shared);
@@ -332,7 +347,7 @@ bool rlc_selector_take_best(rlc_selector *selector, const void *observation, flo
     for (int32_t i = 0; i < selector->width; i++)
         if (!isfinite(selector->outputs[i])) return false;
     rlc_head_best(selector->head, &selector->encoder->spaces, selector->outputs, NULL, selector->decisions);
-    scale_action(&selector->encoder->spaces, selector->decisions, action);
+    rlc_spaces_scale_action(&selector->encoder->spaces, selector->decisions, action);
     return true;
 }
 

@@ -80,7 +80,10 @@ typedef struct rlc_acting {
 /* Chooses each row's action and moves its slot on. Fails if an output is not finite. */
 rlcore_status rlc_selector_act(rlc_selector *selector, const rlc_acting *call);
 
-/* The same for one row of plain floats and its best action, as most shipped policies are asked. Returns
+/* The same where a teacher has chosen `actions`. It reads only the call's count, slots and observations. */
+rlcore_status rlc_selector_follow(rlc_selector *selector, const rlc_acting *call, const float *actions);
+
+/* rlc_selector_act() for one row of plain floats and its best action, as most shipped policies are asked. Returns
  * false, with nothing changed, for any other row or network and for any fault; rlc_selector_act() then deals with it.
  */
 bool rlc_selector_take_best(rlc_selector *selector, const void *observation, float *action);

@@ -11,6 +11,7 @@ typedef enum rlc_event_kind {
     RLC_TERMINATE, /* the open step ended the episode */
     RLC_TRUNCATE,  /* the same, with a final observation to bootstrap from */
     RLC_ABANDON,   /* the open step's outcome will never be known */
+    RLC_OVERRIDE,  /* the open step really took another action */
 } rlc_event_kind;
 
 typedef struct rlc_event {

@@ -61,6 +61,13 @@ int32_t rlc_pool_complete(rlc_pool *pool, int32_t open, const rlc_event *event)
     return event->kind == RLC_TERMINATE ? open : rlc_pool_append(pool, open, RLC_ROW_FINAL, event->observation, NULL);
 }
 
+void rlc_pool_replace_decision(rlc_pool *pool, int32_t row, const float *decision)
+{
+    float *floats = (float *)(rlc_pool_row_to_change(pool, row) + 1);
+    rlc_note_write(&pool->tracked, floats, (int64_t)sizeof(float) * pool->layout.decision_size);
+    rlc_copy_words(floats, decision, pool->layout.decision_size);
+}
+
 void rlc_pool_truncate_before(rlc_pool *pool, int32_t open)
 {
     rlc_row *row = rlc_pool_row_to_change(pool, open);

@@ -72,6 +72,8 @@ int32_t rlc_pool_append(rlc_pool *pool, int32_t previous, int32_t end, const voi
 /* Gives an open step its outcome, which takes a free row unless it terminated. Returns the last row of its chain. */
 int32_t rlc_pool_complete(rlc_pool *pool, int32_t open, const rlc_event *event);
 
+void rlc_pool_replace_decision(rlc_pool *pool, int32_t row, const float *decision);
+
 /* Makes an open step the final observation of the step before it. */
 void rlc_pool_truncate_before(rlc_pool *pool, int32_t open);
 

@@ -68,17 +68,31 @@ static void abandon(rlc_replay *replay, int32_t lane)
     replay->open[lane] = RLC_NO_ROW;
 }
 
+void rlc_replay_open_after(rlc_replay *replay, const rlc_event *event, const char *frames, int32_t count)
+{
+    rlc_pool *pool = &replay->pool;
+    while (pool->room <= count) evict_oldest(replay);
+    int32_t last = RLC_NO_ROW;
+    for (int64_t i = 0; i < count; i++)
+        last = rlc_pool_append(pool, last, RLC_ROW_HISTORY, frames + i * pool->layout.observation_bytes, NULL);
+    replay->open[event->lane] = rlc_pool_append(pool, last, RLCORE_END_NONE, event->observation, event->decision);
+}
+
 void rlc_replay_add(rlc_replay *replay, const rlc_event *event)
 {
     int32_t *open = &replay->open[event->lane];
+    if (event->kind == RLC_OVERRIDE) {
+        if (*open != RLC_NO_ROW) rlc_pool_replace_decision(&replay->pool, *open, event->decision);
+        return;
+    }
     if (event->kind == RLC_BEGIN || event->kind == RLC_ABANDON) abandon(replay, event->lane);
     if (*open == RLC_NO_ROW && !event->decision) return;
     if (*open != RLC_NO_ROW && replay->size == replay->capacity) evict_oldest(replay);
-    while (event->observation && replay->pool.room == 0) evict_oldest(replay);
     if (*open == RLC_NO_ROW) {
-        *open = rlc_pool_append(&replay->pool, RLC_NO_ROW, RLCORE_END_NONE, event->observation, event->decision);
+        rlc_replay_open_after(replay, event, NULL, 0);
         return;
     }
+    while (event->observation && replay->pool.room == 0) evict_oldest(replay);
 
     const int32_t place = place_of(replay, replay->added++);
     replay->ring[place] = *open;

@@ -31,6 +31,10 @@ void rlc_replay_free(rlc_replay *replay);
 
 void rlc_replay_add(rlc_replay *replay, const rlc_event *event);
 
+/* For a lane with no open step, in mid-episode: `frames` are the `count` observation rows before the event's, oldest
+ * first, and fewer than a stack. */
+void rlc_replay_open_after(rlc_replay *replay, const rlc_event *event, const char *frames, int32_t count);
+
 /* Draws a place in the ring of a buffer that is not empty. */
 int32_t rlc_replay_draw(const rlc_replay *replay, rlc_random *random);
 

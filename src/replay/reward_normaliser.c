@@ -39,7 +39,7 @@ rlcore_status rlc_reward_normaliser_init(rlc_reward_normaliser *normaliser, cons
 {
     *normaliser = (rlc_reward_normaliser){.centres = centres, .lane_count = lanes};
     forget_means(normaliser);
-    RLC_NEW_BULK(context, normaliser->lanes, lanes);
+    RLC_NEW_BULK(context, normaliser->lanes, lanes + 1);
     return RLCORE_OK;
 }
 
@@ -74,7 +74,7 @@ static void note_size(rlc_reward_normaliser *normaliser, double size)
     if (usual_before <= glitch_ratio * usual_size(normaliser)) return;
     /* What was counted now looks like a glitch, as when the very first reward was one. */
     forget_means(normaliser);
-    memset(normaliser->lanes, 0, sizeof *normaliser->lanes * (size_t)normaliser->lane_count);
+    memset(normaliser->lanes, 0, sizeof *normaliser->lanes * ((size_t)normaliser->lane_count + 1));
 }
 
 /* The constant value whose temporal differences average zero. */
@@ -108,6 +108,7 @@ void rlc_reward_normaliser_add(rlc_reward_normaliser *normaliser, const rlc_rewa
         add_step(normaliser, lane, rlc_reward_as_asked(shaping, event->reward), shaping->gamma,
                  event->kind == RLC_TERMINATE);
     if (event->kind != RLC_CONTINUE) lane->sum = 0;
+    if (event->kind == RLC_BEGIN && event->lane == normaliser->lane_count) lane->latest = 0; /* it is not saved */
 }
 
 void rlc_reward_normaliser_freeze(const rlc_reward_normaliser *normaliser, rlc_reward_shaping *shaping)
@@ -126,6 +127,21 @@ void rlc_reward_normaliser_thaw(rlc_reward_normaliser *normaliser, double size, 
     rlc_fading_mean *squares = &normaliser->squared_return;
     squares->window.earlier = count < squares->window.longest ? count : squares->window.longest;
     squares->earlier = size * size;
+}
+
+static void copy_mean(rlc_fading_mean *mean, const rlc_fading_mean *source)
+{
+    const int64_t count = source->window.earlier + source->window.count;
+    mean->window.earlier = count < mean->window.longest ? count : mean->window.longest;
+    mean->earlier = mean_of(source);
+}
+
+void rlc_reward_normaliser_copy(rlc_reward_normaliser *normaliser, const rlc_reward_normaliser *source)
+{
+    copy_mean(&normaliser->reward, &source->reward);
+    copy_mean(&normaliser->baseline_share, &source->baseline_share);
+    copy_mean(&normaliser->squared_return, &source->squared_return);
+    memcpy(normaliser->largest, source->largest, sizeof source->largest);
 }
 
 static void visit_mean(rlc_fading_mean *mean, const char *name, rlc_visitor *visitor)

@@ -24,7 +24,7 @@ typedef struct rlc_lane_return {
 typedef struct rlc_reward_normaliser {
     bool centres;
     int32_t lane_count;
-    rlc_lane_return *lanes;
+    rlc_lane_return *lanes; /* with one more, for whole episodes that come at once */
     rlc_fading_mean reward, baseline_share, squared_return;
     /* The largest sizes, in falling order: since the previous block of nonzero rewards began, and since this one. */
     double largest[2][RLC_USUAL_AFTER];
@@ -45,6 +45,9 @@ void rlc_reward_normaliser_freeze(const rlc_reward_normaliser *normaliser, rlc_r
 
 /* Starts from returns of this size, as if it had come from `count` samples. */
 void rlc_reward_normaliser_thaw(rlc_reward_normaliser *normaliser, double size, int64_t count);
+
+/* Takes over the statistics of one with other lanes. */
+void rlc_reward_normaliser_copy(rlc_reward_normaliser *normaliser, const rlc_reward_normaliser *source);
 
 void rlc_reward_normaliser_visit(rlc_reward_normaliser *normaliser, rlc_visitor *visitor);
 

@@ -107,6 +107,10 @@ void rlc_rollout_add(rlc_rollout *rollout, const rlc_event *event)
 {
     rlc_pool *pool = &rollout->pool;
     rlc_segment *open = &rollout->open[event->lane];
+    if (event->kind == RLC_OVERRIDE) {
+        if (open->rows) rlc_pool_replace_decision(pool, open->last, event->decision);
+        return;
+    }
     if (event->kind == RLC_BEGIN || event->kind == RLC_ABANDON) abandon(rollout, event->lane);
     if (!open->rows && !event->decision) return;
 

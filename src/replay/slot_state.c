@@ -9,6 +9,12 @@ rlcore_status rlc_slot_check_act(const rlc_slot_state *state, int32_t slot)
     return rlc_fail(RLCORE_ERROR_ORDER, "slot %d has already acted; observe or reset it before it acts again", slot);
 }
 
+rlcore_status rlc_slot_check_override(const rlc_slot_state *state, int32_t slot)
+{
+    if (state->stage == RLC_ACTED) return RLCORE_OK;
+    return rlc_fail(RLCORE_ERROR_ORDER, "slot %d has no action to override; that comes between act and observe", slot);
+}
+
 rlcore_status rlc_slot_check_observe(const rlc_slot_state *state, int32_t slot, float reward,
                                      const void *final_observation, uint8_t end)
 {

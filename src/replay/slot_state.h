@@ -15,6 +15,7 @@ typedef struct rlc_slot_state {
 } rlc_slot_state;
 
 rlcore_status rlc_slot_check_act(const rlc_slot_state *state, int32_t slot);
+rlcore_status rlc_slot_check_override(const rlc_slot_state *state, int32_t slot);
 rlcore_status rlc_slot_check_observe(const rlc_slot_state *state, int32_t slot, float reward,
                                      const void *final_observation, uint8_t end);
 

@@ -281,6 +281,10 @@ static rlcore_status run_to_end(run *r)
 static rlcore_status run_anew(run r)
 {
     rlcore_trainer *trainer = r.trainer;
+    const rlc_learner *learner = trainer->agent->learner;
+    if (learner->algorithm->source->clones && !learner->cloning.store.replay.added)
+        return rlc_fail(RLCORE_ERROR_ORDER,
+                        "bc learns only from demonstrations, and has none; give its agent a recording");
     rlcore_policy_destroy(trainer->policy);
     rlc_config_forget_choices(trainer->config);
     trainer->policy = NULL;

@@ -27,6 +27,8 @@ const kept_agent kept_agents[] = {
     {"ppo-lstm", "ppo", DISCRETE CONTINUOUS NORMALISED "lstm_size=2", 1},
     {"impala", "impala", "discrete_actions=2,3 shared_network=true optimizer=rmsprop actors=1", 1},
     {"pqn", "pqn", DISCRETE "action_mask=true", 2},
+    {"bc", "bc", DISCRETE CONTINUOUS "demonstration_size=30 cloning_updates=1", 2},
+    {"dqn-taught", "dqn", DISCRETE "demonstration_size=30 cloning_batch_size=4 frame_stack=2", 2},
 };
 const int32_t kept_agent_count = RLC_COUNT_OF(kept_agents);
 
@@ -151,6 +153,10 @@ void play_kept_turn(rlcore_agent *agent, int32_t turn)
         const kept_row row = kept_row_at(step), final = kept_row_at(step + 11);
         float action[HOST_ROW_FLOATS];
         assert_ok(rlcore_agent_act(agent, 1, &slot, row.values, action));
+        if (is_clone(rlcore_agent_config(agent))) { /* its teacher does the same */
+            assert_ok(rlcore_agent_reset(agent, 1, &slot));
+            assert_ok(rlcore_agent_demonstrate(agent, 1, &slot, row.values, action));
+        }
         const float reward = scattered(step, 9) / 2 + action[0] / 4;
         assert_ok(rlcore_agent_observe(agent, 1, &slot, &reward, final.values, &end));
     }

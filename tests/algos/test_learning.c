@@ -28,11 +28,11 @@ static int32_t teach(lesson given)
 {
     const char *const pushes[] = {PUSH_BY_CHOICE, PUSH_BY_AMOUNT};
     int32_t pupils = 0, failures = 0;
-    for (int32_t i = 0; rlcore_algorithm_name(i); i++) {
+    for (int32_t i = 0; reward_algorithm_name(i); i++) {
         bool took_part = false;
         for (int32_t kind = 0; kind < (strstr(given.task->spaces, "action_low") ? 1 : 2); kind++) {
             rlcore_config *config =
-                make_config(NULL, rlcore_algorithm_name(i), "%s %s", pushes[kind], given.task->spaces);
+                make_config(NULL, reward_algorithm_name(i), "%s %s", pushes[kind], given.task->spaces);
             set_known(config, given.optional);
             if (takes_part(&given, config)) {
                 took_part = true;
@@ -49,7 +49,7 @@ static int32_t teach(lesson given)
 static int32_t algorithm_count(void)
 {
     int32_t count = 0;
-    while (rlcore_algorithm_name(count)) count++;
+    while (reward_algorithm_name(count)) count++;
     return count;
 }
 

@@ -182,9 +182,11 @@ static void test_case(void **state)
 {
     current = *state;
     for_each_kernel_set(true, check_whole_and_in_chunks);
+#ifdef __linux__ /* the fixture guards its memory with mmap */
     rlcore_context *context = device_context("cuda");
     check_whole_and_in_chunks(context);
     close_device_context(context);
+#endif
 }
 
 static void test_no_case_is_left_out(void **state)

@@ -48,6 +48,10 @@ static uint64_t play(rlcore_agent *agent)
         assert_ok(rlcore_random_normal(random, 8 * 11, observations));
         assert_ok(rlcore_random_normal(random, 8, rewards));
         assert_ok(rlcore_agent_act(agent, 8, NULL, observations, actions));
+        if (step % 10 == 9) { /* a teacher does the same */
+            assert_ok(rlcore_agent_reset(agent, 8, NULL));
+            assert_ok(rlcore_agent_demonstrate(agent, 8, NULL, observations, actions));
+        }
         assert_ok(rlcore_agent_observe(agent, 8, NULL, rewards, NULL, ends));
         assert_ok(rlcore_agent_learn(agent, RLCORE_NO_LIMIT, RLCORE_NO_LIMIT, NULL));
     }

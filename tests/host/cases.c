@@ -20,7 +20,8 @@ static bool run_case(const char *algorithm, const char *actions, const char *set
     (void)snprintf(running, sizeof running, "%s %s %s", algorithm, actions, settings);
     rlcore_config *config = make_config(NULL, algorithm, "observation_shape=3 slots=4 hidden=9,7 seed=1 %s", actions);
     set_known(config, "warmup_steps=12 batch_size=10 replay_size=60 update_interval=3 total_steps=900 rollout_steps=24 "
-                      "epochs=2 unroll_length=5 unrolls_per_update=2 episodes_per_update=2 max_episode_steps=200");
+                      "epochs=2 unroll_length=5 unrolls_per_update=2 episodes_per_update=2 max_episode_steps=200 "
+                      "cloning_updates=1 cloning_batch_size=6");
     int64_t bytes;
     const bool taken = !rlcore_config_set_many(config, settings) && !rlcore_agent_bytes_needed(NULL, config, &bytes);
     if (taken) body(config);
@@ -66,9 +67,12 @@ void for_every_feature(case_body *body)
          "layer_norm=true learning_rate_end=0.1 optimizer=rmsprop"),
         ("observation_shape=2,5,5 observation_type=byte extra_features=2 frame_stack=2 torso=4x3s2 "
          "normalise_observations=true"),
+        "demonstration_size=40 frame_stack=2 chunk_size=4 shards=2",
     };
     static const char *const particular[] = {
         "action_mask=true",
+        "demonstration_size=40 lstm_size=3 action_mask=true",
+        "demonstration_size=40 observation_shape=1,5,5 observation_type=byte frame_stack=2 torso=2x3s2",
         "lstm_size=5 action_mask=true chunk_size=7",
         "lstm_size=4 observation_shape=5,4 torso=3x3p frame_stack=2",
         "prioritised_replay=true dueling=true loss=huber n_step=3 tau=1 target_interval=4 chunk_size=4",

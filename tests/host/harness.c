@@ -46,6 +46,17 @@ rlcore_policy *create_policy(const rlcore_agent *agent)
     return policy;
 }
 
+const char *reward_algorithm_name(int32_t index)
+{
+    for (int32_t i = 0; i <= index && rlcore_algorithm_name(i); i++) index += !strcmp(rlcore_algorithm_name(i), "bc");
+    return rlcore_algorithm_name(index);
+}
+
+bool is_clone(const rlcore_config *config)
+{
+    return !strcmp(rlcore_config_kind(config), "bc");
+}
+
 bool has_setting(const rlcore_config *config, const char *key)
 {
     char value[RLCORE_TEXT_CAPACITY];

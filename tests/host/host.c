@@ -1,5 +1,6 @@
 #include "host/host.h"
 
+#include "agent/agent.h"
 #include "base/maths.h"
 #include "base/system/float_mode.h"
 
@@ -61,6 +62,39 @@ void host_observations(fake_host *h, const rlcore_config *config, int32_t row_by
     }
 }
 
+void host_actions(fake_host *h, const rlcore_agent *agent, int32_t count, const float *rows, float *actions)
+{
+    const rlc_spaces *spaces = &agent->selector.encoder->spaces;
+    for (int32_t row = 0; row < count; row++) {
+        const float *mask = rlc_spaces_mask(spaces, rlc_row_at(spaces, rows, row));
+        for (int32_t i = 0; i < spaces->choices; i++) {
+            const int32_t options = spaces->settings->discrete_actions.at[i];
+            *actions++ = (float)rlc_uniform_option(mask, options, &h->random);
+            if (mask) mask += options;
+        }
+        for (int32_t i = 0; i < spaces->continuous; i++) {
+            const float low = spaces->settings->action_low.at[i], high = spaces->settings->action_high.at[i];
+            *actions++ = rlc_clamp(draw_between(h, low, high - low), low, high);
+        }
+    }
+}
+
+static rlcore_status act_or_teach(fake_host *h, rlcore_agent *agent, int32_t count, const int32_t *slots,
+                                  const float *rows, float *actions)
+{
+    const bool clones = agent->algorithm->source->clones;
+    const bool taught = clones || agent->settings->cloning.demonstration_size <= HOST_TAUGHT_SIZE;
+    const int32_t draw = taught ? rlc_random_below(&h->random, 6) : INT32_MAX;
+    if (draw >= 1 && draw <= (clones ? 4 : 2)) {
+        host_actions(h, agent, count, rows, actions);
+        return rlcore_agent_demonstrate(agent, count, slots, rows, actions);
+    }
+    RLC_TRY(rlcore_agent_act(agent, count, slots, rows, actions));
+    if (draw) return RLCORE_OK;
+    host_actions(h, agent, count, rows, actions);
+    return rlcore_agent_override(agent, count, slots, actions);
+}
+
 static void trace(fake_host *h, const float *actions, int32_t count)
 {
     for (size_t i = 0; i < (size_t)count * sizeof *actions; i++)
@@ -83,7 +117,7 @@ rlcore_status host_act(fake_host *h, rlcore_agent *agent, int32_t count, const i
     int32_t row_bytes, action_floats;
     RLC_TRY(rlcore_agent_row_sizes(agent, &row_bytes, &action_floats));
     host_observations(h, rlcore_agent_config(agent), row_bytes, count, rows);
-    RLC_TRY(rlcore_agent_act(agent, count, slots, rows, actions));
+    RLC_TRY(act_or_teach(h, agent, count, slots, rows, actions));
     trace(h, actions, count * action_floats);
     for (int32_t i = 0; i < count; i++) h->phases[slots[i]] = ACTED, h->ages[slots[i]]++;
     return RLCORE_OK;

@@ -23,6 +23,9 @@ fake_host host_start(uint64_t seed);
 /* Starts with an agent whose slots may be in mid-episode, by observing each. */
 fake_host host_join(uint64_t seed, rlcore_agent *agent);
 
+/* An agent whose demonstration_size is this or less gets demonstrations and overrides too, and so does bc. */
+#define HOST_TAUGHT_SIZE 50
+
 /* One call each. The first hands back the rows that it showed, and the actions. */
 rlcore_status host_act(fake_host *h, rlcore_agent *agent, int32_t count, const int32_t *slots, float *rows,
                        float *actions);
@@ -34,6 +37,9 @@ rlcore_status host_play(fake_host *h, rlcore_agent *agent, int32_t calls);
 
 /* Has slot 0 of a policy act `calls` times, and keeps the last action row in `action` [HOST_ROW_FLOATS]. */
 rlcore_status host_play_policy(fake_host *h, rlcore_policy *policy, int32_t calls, float *action);
+
+/* Fills `actions` [count] with valid ones for `rows`. */
+void host_actions(fake_host *h, const rlcore_agent *agent, int32_t count, const float *rows, float *actions);
 
 /* Fills `rows` [count] with valid observations. */
 void host_observations(fake_host *h, const rlcore_config *config, int32_t row_bytes, int32_t count, float *rows);

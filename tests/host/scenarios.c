@@ -4,6 +4,7 @@
 
 #define DISCRETE "discrete_actions=3 "
 #define CONTINUOUS "action_low=-1,2 action_high=1,6 "
+#define TAUGHT "demonstration_size=40 "
 #define NORMALISED "normalise_observations=true normalise_rewards=true "
 
 static const char *const features[] = {
@@ -27,6 +28,10 @@ static const char *const features[] = {
     DISCRETE "normalise_observations=false normalise_rewards=false reward_scale=3 reward_clip=2",
     CONTINUOUS "centre_returns=false learning_rate_half_life=5 critic_layer_norm=false",
     DISCRETE "max_episode_steps=3 importance_weights=false frame_stack=2",
+    DISCRETE TAUGHT "action_mask=true frame_stack=3 shards=2",
+    CONTINUOUS TAUGHT "frame_stack=2",
+    DISCRETE CONTINUOUS TAUGHT "lstm_size=4 action_mask=true",
+    DISCRETE TAUGHT "prioritised_replay=true n_step=3",
 };
 _Static_assert(RLC_COUNT_OF(features) == FEATURE_SETS, "scenarios.h counts the sets");
 
@@ -62,6 +67,8 @@ void make_small(rlcore_config *config)
         "unrolls_per_update=2",
         "rollout_steps=16",
         "epochs=2",
+        "cloning_updates=1",
+        "cloning_batch_size=6",
     };
     /* No algorithm has all of them. */
     for (int32_t i = 0; i < RLC_COUNT_OF(small); i++) (void)rlcore_config_set_many(config, small[i]);

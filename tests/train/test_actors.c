@@ -7,9 +7,9 @@ static void actors_wait_rather_than_drop(void **state)
 {
     (void)state;
     static const char *const queues[] = {"actors=3 slots=2 actor_queue=2", "actors=2 slots=2"};
-    for (int32_t i = 0; rlcore_algorithm_name(i); i++) {
+    for (int32_t i = 0; reward_algorithm_name(i); i++) {
         for (int queue = 0; queue < 2; queue++) {
-            rlcore_trainer *trainer = small_trainer(rlcore_algorithm_name(i), queues[queue], "max_steps=800", NULL);
+            rlcore_trainer *trainer = small_trainer(reward_algorithm_name(i), queues[queue], "max_steps=800", NULL);
             run_to(trainer, "steps");
             assert_near(metric(trainer, "steps"), 800, 0);
             assert_near(agent_metric(trainer, "steps"), 800, 0);
@@ -132,8 +132,8 @@ static void nobody_spins_while_waiting(void **state)
 static void checkpoints_while_actors_play_and_resumes(void **state)
 {
     (void)state;
-    for (int32_t i = 0; rlcore_algorithm_name(i); i++) {
-        const char *algorithm = rlcore_algorithm_name(i);
+    for (int32_t i = 0; reward_algorithm_name(i); i++) {
+        const char *algorithm = reward_algorithm_name(i);
         rlcore_trainer *trainer = small_trainer(algorithm, "actors=2", "max_steps=400 checkpoint_seconds=0.002", NULL);
         assert_ok(rlcore_trainer_record(trainer, algorithm));
         run_to(trainer, "steps");

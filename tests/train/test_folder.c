@@ -68,8 +68,8 @@ static rlcore_trainer *resumed(const char *folder)
 static void every_algorithm_resumes_exactly(void **state)
 {
     (void)state;
-    for (int32_t i = 0; rlcore_algorithm_name(i); i++) {
-        const char *algorithm = rlcore_algorithm_name(i);
+    for (int32_t i = 0; reward_algorithm_name(i); i++) {
+        const char *algorithm = reward_algorithm_name(i);
         const char *pairs = i % 2 ? "max_steps=500 log_every=30" : "max_steps=500 eval_unit=updates eval_every=5";
         char whole[32], split[32];
         (void)snprintf(whole, sizeof whole, "whole-%s", algorithm);

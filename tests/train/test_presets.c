@@ -40,6 +40,11 @@ static bool names_key(const char *pairs, const char *key)
     return false;
 }
 
+static bool needs_a_teacher(const char *key)
+{
+    return strstr(key, "cloning_") || strstr(key, "demonstration_");
+}
+
 static void assert_names_every_setting(const rlc_preset *preset)
 {
     static const char from_the_run[] = "observation_shape= observation_type= extra_features= discrete_actions= "
@@ -48,7 +53,7 @@ static void assert_names_every_setting(const rlc_preset *preset)
     assert_ok(rlcore_config_create(NULL, preset->algorithm, &config));
     const char *key;
     for (int32_t i = 0; (key = rlcore_config_key(config, i)); i++)
-        if (!names_key(preset->agent, key) && !names_key(from_the_run, key))
+        if (!names_key(preset->agent, key) && !names_key(from_the_run, key) && !needs_a_teacher(key))
             fail_test("%s leaves %s to its default", preset->name, key);
     rlcore_config_destroy(config);
 }

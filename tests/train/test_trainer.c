@@ -35,9 +35,9 @@ static void learns_the_same_bits_as_a_plain_loop(void **state)
     (void)state;
     static const char *const ways[] = {"max_steps=600 eval_every=0", "max_steps=600 eval_every=70 eval_sample=true",
                                        "max_steps=600 eval_every=7 eval_unit=updates"};
-    for (int32_t i = 0; rlcore_algorithm_name(i); i++) {
+    for (int32_t i = 0; reward_algorithm_name(i); i++) {
         for (size_t way = 0; way < sizeof ways / sizeof *ways; way++) {
-            rlcore_trainer *trainer = small_trainer(rlcore_algorithm_name(i), "slots=3 seed=11", ways[way], NULL);
+            rlcore_trainer *trainer = small_trainer(reward_algorithm_name(i), "slots=3 seed=11", ways[way], NULL);
             (void)metric(trainer, "initial_value");
             run_to(trainer, "steps");
             assert_true(metric(trainer, "updates") > 7);

@@ -27,6 +27,7 @@ void rlc_actor_send(rlc_actor *actor, rlc_event event, rlc_episode episode)
 {
     rlc_episode_statistics_record(&actor->played, &event, episode);
     bool *gap = &actor->gap[event.lane];
+    if (*gap && event.kind == RLC_OVERRIDE) return; /* its step is lost already */
     if (*gap) event.kind = rlc_kind_after_gap(event.kind);
     *gap = !rlc_channel_send(actor->channel, &event, episode);
     actor->dropped_steps += *gap && event.decision;

@@ -1,5 +1,7 @@
 #include "agent/actors/intake.h"
 
+#include "policy/decision.h"
+
 /* Enough steps to keep a learner busy: in all, or per slot if that is more. Further ones would only go stale. */
 enum { LEAD = 1024, LEAD_PER_SLOT = 20 };
 
@@ -30,20 +32,23 @@ static void take_one(const rlc_intake *intake, const rlc_channel *channel, int32
     rlc_learner *learner = intake->learner;
     const rlc_record *taken = rlc_channel_filled(channel, index);
     const int32_t lane = channel->first_lane + taken->slot;
-    const bool stale = rlc_kind_acts(taken->kind) && !(wanted && rlc_learner_admit(learner, taken->updates));
+    const float *decision = (const float *)(taken + 1);
+    /* A teacher's steps do not age. */
+    const bool stale = rlc_kind_acts(taken->kind) && !rlc_is_demonstrated(&learner->encoder, decision) &&
+                       !(wanted && rlc_learner_admit(learner, taken->updates));
     if (stale) rlc_learner_drop_step(learner, lane);
     const rlc_event_kind kind = stale ? RLC_ABANDON : (rlc_event_kind)taken->kind;
-    const float *decision = (const float *)(taken + 1);
     const rlc_event event = {
         .kind = kind,
         .lane = lane,
         .reward = taken->reward,
         .observation = rlc_kind_acts(kind) || kind == RLC_TRUNCATE ? decision + channel->decision_size : NULL,
-        .decision = rlc_kind_acts(kind) ? decision : NULL,
+        .decision = rlc_kind_acts(kind) || kind == RLC_OVERRIDE ? decision : NULL,
     };
     rlc_learner_record(learner, &event, taken->episode);
     const rlc_listener *listener = &intake->listener;
-    if (listener->hear && channel->stream.checksum) listener->hear(listener->user, &event, taken->episode);
+    if (listener->hear && channel->stream.checksum && kind != RLC_OVERRIDE)
+        listener->hear(listener->user, &event, taken->episode);
 }
 
 static void take(rlc_feed *feed)

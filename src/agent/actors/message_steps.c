@@ -2,6 +2,7 @@
  * before it, so the learner continues an episode only from the very message that it came from. */
 #include "agent/actors/message_weights.h"
 #include "base/system/float_mode.h"
+#include "policy/decision.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -15,7 +16,8 @@ typedef struct steps_head {
 } steps_head;
 
 _Static_assert(sizeof(steps_head) == 32, "the layout is a promise");
-_Static_assert(RLC_BEGIN == 0 && RLC_CONTINUE == 1 && RLC_TERMINATE == 2 && RLC_TRUNCATE == 3 && RLC_ABANDON == 4,
+_Static_assert(RLC_BEGIN == 0 && RLC_CONTINUE == 1 && RLC_TERMINATE == 2 && RLC_TRUNCATE == 3 && RLC_ABANDON == 4 &&
+                   RLC_OVERRIDE == 5,
                "the numbers are a promise");
 
 /* What a slot's latest event left. */
@@ -36,7 +38,7 @@ static part part_of(const rlc_channel *channel, int32_t kind, int32_t index)
     case KIND_SLOT_REWARD: return (part){offsetof(rlc_record, kind), 12};
     case UPDATES: return (part){offsetof(rlc_record, updates), acts ? 8 : 0};
     case EPISODE: return (part){offsetof(rlc_record, episode), rlc_kind_ends(kind) ? 16 : 0};
-    case DECISION: return (part){sizeof(rlc_record), acts ? decision_bytes : 0};
+    case DECISION: return (part){sizeof(rlc_record), acts || kind == RLC_OVERRIDE ? decision_bytes : 0};
     default:
         return (part){(int64_t)sizeof(rlc_record) + decision_bytes,
                       acts || kind == RLC_TRUNCATE ? channel->observation_bytes : 0};
@@ -94,10 +96,9 @@ rlcore_status rlcore_agent_pack_steps(rlcore_agent *actor, void *bytes, int64_t 
     return RLCORE_OK;
 }
 
-static rlcore_status check_decision(const rlc_learner *learner, const float *decision, int32_t size)
+static rlcore_status check_decision(const rlc_learner *learner, const float *decision, int32_t size, const float *mask)
 {
     const rlc_spaces *spaces = &learner->encoder.spaces;
-    const float *mask = rlc_spaces_mask(spaces, decision + size);
     RLC_TRY(rlc_check_finite("decision", decision, size));
     for (int32_t i = 0, first = 0; i < spaces->choices; first += spaces->settings->discrete_actions.at[i++]) {
         RLC_TRY(rlc_check_number("an option", decision[i], 0, spaces->settings->discrete_actions.at[i] - 1));
@@ -115,7 +116,7 @@ static rlcore_status check_decision(const rlc_learner *learner, const float *dec
 static rlcore_status check_record(const rlc_learner *learner, const rlc_channel *channel, const rlc_record *record,
                                   int32_t index)
 {
-    RLC_TRY(rlc_check_integer("kind", record->kind, RLC_BEGIN, RLC_ABANDON));
+    RLC_TRY(rlc_check_integer("kind", record->kind, RLC_BEGIN, RLC_OVERRIDE));
     RLC_TRY(rlc_check_integer("slot", record->slot, 0, learner->settings->slots - 1));
     RLC_TRY(rlc_check_number("reward", record->reward, -FLT_MAX, FLT_MAX));
     const float *decision = (const float *)(record + 1);
@@ -126,6 +127,12 @@ static rlcore_status check_record(const rlc_learner *learner, const rlc_channel 
         RLC_TRY(rlc_check_number("the episode's length", record->episode.length, 1, RLC_MAX_COUNT));
         RLC_TRY(rlc_check_number("the episode's return", record->episode.reward, -1e100, 1e100));
     }
+    if (record->kind == RLC_OVERRIDE) {
+        RLC_TRY(rlc_check_number("an override's log-probability",
+                                 decision[rlc_decision_log_probability_at(&learner->encoder)], RLC_OVERRIDDEN,
+                                 RLC_OVERRIDDEN));
+        return check_decision(learner, decision, channel->decision_size, NULL);
+    }
     if (!rlc_kind_acts(record->kind)) return RLCORE_OK;
     RLC_TRY(rlc_check_integer("updates", record->updates, 0, (int64_t)RLC_MAX_COUNT));
     if (record->updates > learner->updates)
@@ -133,15 +140,17 @@ static rlcore_status check_record(const rlc_learner *learner, const rlc_channel 
                         "the steps were played with the weights of update %" PRId64 ", but the learner is at %" PRId64
                         "; if it went back to a checkpoint, make the actor again",
                         record->updates, learner->updates);
-    return check_decision(learner, decision, channel->decision_size);
+    return check_decision(learner, decision, channel->decision_size,
+                          rlc_spaces_mask(&learner->encoder.spaces, decision + channel->decision_size));
 }
 
 static rlcore_status follow_on(rlc_record *record, uint8_t *stage)
 {
     if (*stage == CLOSED && record->kind != (int32_t)rlc_kind_after_gap(record->kind))
         return rlc_fail(RLCORE_ERROR_ARGUMENT, "slot %d goes on with an episode that has ended", record->slot);
+    const bool overrides = record->kind == RLC_OVERRIDE;
     if (*stage == AFTER_GAP) record->kind = (int32_t)rlc_kind_after_gap(record->kind);
-    *stage = rlc_kind_acts(record->kind) ? OPEN : CLOSED;
+    if (!overrides) *stage = rlc_kind_acts(record->kind) ? OPEN : CLOSED;
     return RLCORE_OK;
 }
 

@@ -3,11 +3,32 @@
 #include "base/system/float_mode.h"
 
 static const rlc_finding *const findings[] = {
-    &rlc_learn_not_called, &rlc_learn_starved,   &rlc_no_rate,           &rlc_integer_inputs,   &rlc_frozen_inputs,
-    &rlc_no_reward,        &rlc_values_diverge,  &rlc_one_step_episodes, &rlc_no_ends,          &rlc_time_limit,
-    &rlc_high_rate,        &rlc_constant_inputs, &rlc_large_inputs,      &rlc_input_outliers,   &rlc_reward_outliers,
-    &rlc_action_at_bound,  &rlc_no_exploration,  &rlc_constant_reward,   &rlc_return_collapsed,
+    &rlc_learn_not_called,
+    &rlc_learn_starved,
+    &rlc_no_rate,
+    &rlc_integer_inputs,
+    &rlc_frozen_inputs,
+    &rlc_no_demonstrations,
+    &rlc_demonstrations_forgotten,
+    &rlc_no_reward,
+    &rlc_values_diverge,
+    &rlc_one_step_episodes,
+    &rlc_no_ends,
+    &rlc_time_limit,
+    &rlc_high_rate,
+    &rlc_constant_inputs,
+    &rlc_large_inputs,
+    &rlc_input_outliers,
+    &rlc_reward_outliers,
+    &rlc_action_at_bound,
+    &rlc_no_exploration,
+    &rlc_constant_reward,
+    &rlc_return_collapsed,
 };
+
+/* The later ones are about rewards, or about play that has not improved. */
+enum { KINDS_FOR_A_CLONE = 7 };
+
 _Static_assert(RLC_COUNT_OF(findings) == RLC_FINDING_KINDS, "an agent has room for a sentence of each kind");
 
 /* By then, every algorithm has got better at every small game in the benchmarks. A large game can take longer, so a
@@ -17,6 +38,8 @@ enum { PATIENCE_STEPS = 15000, PATIENCE_STEPS_PER_LANE = 300, PATIENCE_UPDATES =
 static bool is_no_better(const rlc_case *seen)
 {
     const rlc_watch *watch = seen->watch;
+    /* Scores say little about an agent that is often overridden. */
+    if (seen->learner->overridden_steps > watch->steps / 4) return false;
     return watch->learning_steps >= PATIENCE_STEPS && rlc_has_watched(seen, 0, PATIENCE_STEPS_PER_LANE) &&
            seen->learner->updates >= PATIENCE_UPDATES && !watch->returns.rose && !watch->stretches.rose;
 }
@@ -27,7 +50,8 @@ static const char *find(rlcore_agent *agent, int32_t index)
     seen.no_better = is_no_better(&seen);
     seen.stalled = seen.no_better && !seen.watch->came_trained;
     seen.collapsed = rlc_trend_collapsed(rlc_score_trend(seen.watch));
-    for (int32_t kind = 0; kind < RLC_FINDING_KINDS; kind++) {
+    const int32_t kinds = agent->algorithm->source->clones ? KINDS_FOR_A_CLONE : RLC_FINDING_KINDS;
+    for (int32_t kind = 0; kind < kinds; kind++) {
         char rest[RLC_SENTENCE_CAPACITY];
         rlc_text text = {rest, sizeof rest, 0};
         findings[kind]->check(&seen, &text);

@@ -18,7 +18,7 @@ static void check_not_called(const rlc_case *seen, rlc_text *text)
     const double unseen = rlc_intake_unseen_steps(&seen->agent->intake);
     const double steps = rlc_pace_steps(learner) + unseen - pace->quiet_since;
     if (steps < QUIET_STEPS || steps < QUIET_STEPS_PER_LANE * (double)learner->lanes) return;
-    if (unseen == 0 && !learner->algorithm->source->ready(learner)) return;
+    if (unseen == 0 && !rlc_learner_is_ready(learner)) return;
     rlc_text_append(text, "no update has run for %s steps, as learn ", rlc_rough_text(steps).text);
     rlc_text_append(text, pace->not_allowed
                               ? "is given a limit of 0; in C its time is in microseconds and not seconds, and an "

@@ -43,7 +43,7 @@ static void check_constant_reward(const rlc_case *seen, rlc_text *text)
     /* Under a cost, whatever Q-learning has not tried looks best, so it searches for the goal by itself. */
     if (seen->learner->head == RLC_HEAD_Q && outcomes->greatest_reward < 0 && seen->watch->steps < STEPS_FOR_A_SEARCH)
         return;
-    if (all_play_is_alike(seen) || (seen->stalled && pays_the_same(outcomes)))
+    if ((all_play_is_alike(seen) && !seen->watch->came_trained) || (seen->stalled && pays_the_same(outcomes)))
         rlc_text_append(text,
                         "every reward in %" PRId64 " steps was the same, %s, and no play has proved better; make it "
                         "depend on what the agent does, or end episodes with a termination at a win or a loss that "

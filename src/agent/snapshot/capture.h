@@ -6,7 +6,7 @@
 #include "agent/snapshot/mirror.h"
 #include "io/state_file.h"
 
-enum { RLC_MAX_MIRRORS = 4 };
+enum { RLC_MAX_MIRRORS = 5 };
 
 typedef struct rlc_capture {
     rlc_visitor visitor;

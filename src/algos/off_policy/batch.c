@@ -29,12 +29,14 @@ static inline void copy_stack(const rlc_pool *pool, int32_t row, char *stack)
     }
 }
 
-static void copy_transitions(const rlc_learner *learner, int32_t first, int32_t count, const rlc_transition *drawn)
+static void copy_transitions(const rlc_learner *learner, const rlc_replay *replay, int32_t first, int32_t count,
+                             const rlc_transition *drawn)
 {
     /* Copies, which the stores below cannot alias. */
-    const rlc_pool pool = rlc_off_policy_of(learner)->replay.pool;
+    const rlc_pool pool = replay->pool;
     const rlc_batch batch = rlc_off_policy_of(learner)->batch;
-    const int64_t stack_bytes = rlc_encoder_stack_bytes(&learner->encoder), action_size = pool.layout.decision_size;
+    const int64_t stack_bytes = rlc_encoder_stack_bytes(&learner->encoder),
+                  action_size = learner->encoder.spaces.action_size;
     char *stack = stack_at(learner, first, false);
     for (int32_t i = 0, row = first; i < count; i++, row++, drawn++, stack += 2 * stack_bytes) {
         copy_stack(&pool, drawn->row, stack);
@@ -65,17 +67,40 @@ static void draw_group(rlc_learner *learner, int32_t first, int32_t count)
                                          &learner->scaling.shaping);
         __builtin_prefetch(rlc_pool_observation(&replay->pool, drawn[i].next_row));
     }
-    copy_transitions(learner, first, count, drawn);
+    copy_transitions(learner, replay, first, count, drawn);
     for (int32_t i = 0; i < count && settings->prioritised_replay; i++) {
         rlc_off_policy_of(learner)->batch.numbers[first + i] = rlc_replay_number(replay, places[i]);
         rlc_off_policy_of(learner)->batch.weights[first + i] = rlc_priorities_get(&replay->priorities, places[i]);
     }
 }
 
+static void draw_demonstration(rlc_learner *learner, int32_t row)
+{
+    const rlc_off_policy_settings *settings = rlc_off_policy_settings_of(learner);
+    const rlc_off_policy *self = rlc_off_policy_of(learner);
+    const rlc_demonstrations *store = &learner->cloning.store;
+    const int64_t number = store->replay.added - 1 - rlc_random_below(&learner->random, rlc_real_demonstrations(store));
+    const rlc_transition drawn =
+        rlc_replay_transition(&store->replay, rlc_demonstration_place(store, number), settings->n_step,
+                              (float)learner->settings->gamma, &learner->scaling.shaping);
+    copy_transitions(learner, &store->replay, row, 1, &drawn);
+    if (!settings->prioritised_replay) return;
+    self->batch.numbers[row] = -1; /* it has no priority to set, and counts as a step with the mean one */
+    self->batch.weights[row] = self->replay.priorities.tree[1] / (float)self->replay.size;
+}
+
+/* Some of each batch stays the teacher's (Ball et al., 2023), but a few steps must not be all that the critic sees. */
+static int32_t demonstrated_rows(const rlc_learner *learner)
+{
+    return rlc_min(rlc_batch_rows(learner) / 4, rlc_real_demonstrations(&learner->cloning.store) / 16);
+}
+
 static void draw(rlc_learner *learner, int32_t first, int32_t count)
 {
-    for (int32_t start = first; start < first + count; start += GROUP)
-        draw_group(learner, start, rlc_min(GROUP, first + count - start));
+    int32_t start = first;
+    for (const int32_t end = rlc_min(demonstrated_rows(learner), first + count); start < end; start++)
+        draw_demonstration(learner, start);
+    for (; start < first + count; start += GROUP) draw_group(learner, start, rlc_min(GROUP, first + count - start));
     for (int32_t set = 0; set < rlc_noise_sets(learner); set++)
         rlc_random_normals(&learner->random, (int64_t)count * learner->encoder.spaces.continuous,
                            noise_at(learner, set, first));

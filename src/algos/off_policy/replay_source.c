@@ -47,7 +47,7 @@ static void destroy(rlc_learner *learner)
 static bool ready(const rlc_learner *learner)
 {
     const rlc_off_policy *self = learner->experience;
-    return (learner->driver.updating || self->due > 0) && self->replay.size > 0 && !self->refill;
+    return (rlc_source_is_updating(learner) || self->due > 0) && self->replay.size > 0 && !self->refill;
 }
 
 static void shed_updates(rlc_learner *learner)
@@ -74,7 +74,7 @@ static void add(rlc_learner *learner, const rlc_event *event)
     }
 
     const bool ended = event->kind == RLC_TERMINATE || event->kind == RLC_TRUNCATE;
-    const bool counts = settings->update_unit == RLC_UNIT_EPISODES ? ended : event->decision != NULL;
+    const bool counts = settings->update_unit == RLC_UNIT_EPISODES ? ended : rlc_kind_acts(event->kind);
     if (!counts || self->refill || ++self->since_burst < settings->update_interval) return;
     self->since_burst = 0;
     self->due = rlc_min(self->due + settings->updates_per_interval, MOST_DUE);
@@ -89,7 +89,7 @@ static bool wants_steps(const rlc_learner *learner)
 
 static int64_t due_updates(const rlc_learner *learner)
 {
-    return rlc_off_policy_of(learner)->due + learner->driver.updating;
+    return rlc_off_policy_of(learner)->due + rlc_source_is_updating(learner);
 }
 
 static void begin_update(rlc_learner *learner)
@@ -117,7 +117,7 @@ static void end_update(rlc_learner *learner, bool succeeded)
 static void change_policy(rlc_learner *learner, rlc_feed *feed)
 {
     (void)feed;
-    if (!learner->scaling.adopted) learner->ramp_left = RLC_ADOPTION_RAMP;
+    if (!learner->scaling.adopted) rlc_learner_start_ramp(learner, RLC_ADOPTION_RAMP);
 }
 
 static float target_step(const rlc_learner *learner)
@@ -168,6 +168,20 @@ static void wait_for_refill(rlc_learner *learner)
     self->refill = wanted < sure_to_fit ? (int32_t)wanted : sure_to_fit;
 }
 
+static void succeed(rlc_learner *learner, const rlc_learner *source)
+{
+    rlc_off_policy *self = learner->experience;
+    self->warm_steps = rlc_off_policy_of(source)->warm_steps;
+    self->warm_episodes = rlc_off_policy_of(source)->warm_episodes;
+    learner->warming_up = source->warming_up;
+    wait_for_refill(learner);
+}
+
+static const rlc_pool *pool(const rlc_learner *learner)
+{
+    return &rlc_off_policy_of(learner)->replay.pool;
+}
+
 static void visit(rlc_learner *learner, bool with_replay, rlc_visitor *visitor)
 {
     rlc_off_policy *self = learner->experience;
@@ -176,7 +190,7 @@ static void visit(rlc_learner *learner, bool with_replay, rlc_visitor *visitor)
     rlc_visit_index(visitor, "since_burst", &self->since_burst, 0, 1000000000);
     rlc_visit_index(visitor, "due", &self->due, 0, MOST_DUE);
     rlc_visit_index(visitor, "refill", &self->refill, 0, rlc_off_policy_settings_of(learner)->replay_size);
-    if (learner->driver.updating) visit_batch(learner, visitor);
+    if (rlc_source_is_updating(learner)) visit_batch(learner, visitor);
     const size_t entered = rlc_visit_enter(visitor, "replay");
     rlc_visit_flag(visitor, "saved", &with_replay);
     if (with_replay) rlc_replay_visit(&self->replay, visitor);
@@ -198,6 +212,8 @@ const rlc_source rlc_replay_source = {
     .change_policy = change_policy,
     .steps_per_update = steps_per_update,
     .held_steps = held_steps,
+    .pool = pool,
     .visit = visit,
+    .succeed = succeed,
     .target_step = target_step,
 };

@@ -119,13 +119,31 @@ rlcore_tensor *rlc_load_advantages(const rlc_learner *learner, rlcore_tape *tape
     const rlc_round *round = &rlc_on_policy_of(learner)->round;
     rlcore_tensor *advantages = rlc_load_column(tape, chunk, round->advantages);
     if (!rlc_on_policy_settings_of(learner)->normalise_advantages || !rlc_tape_live(tape)) return advantages;
-    const int32_t count = rlc_round_batch(learner).count;
+    const int32_t count = rlc_round_batch(learner).count - round->foreign_steps;
     if (count < 2) return advantages; /* one value has no deviation */
     const double mean = round->advantage_sums[0] / count;
     const double variance = (round->advantage_sums[1] - mean * round->advantage_sums[0]) / (count - 1);
     const double scale = 1 / (sqrt(variance > 0 ? variance : 0) + 1e-8);
     for (int32_t i = 0; i < chunk.count; i++) advantages->data[i] = (float)((advantages->data[i] - mean) * scale);
     return advantages;
+}
+
+/* An action that the policy did not choose gets a probability of 1, then and now. So it gives the policy no gradient,
+ * and its reward counts in full. */
+static void leave_out_foreign_actions(rlcore_tape *tape, int32_t count, rlc_action_evaluation *taken)
+{
+    const bool live = rlc_tape_live(tape);
+    float *old = live ? taken->old_log_probability->data : NULL;
+    int32_t foreign = 0;
+    for (int32_t i = 0; live && i < count; i++) foreign += old[i] >= RLC_OVERRIDDEN;
+    if (live && !foreign) return;
+    rlcore_tensor *own = rlc_tape_blank(tape, count, 1);
+    for (int32_t i = 0; live && own && i < count; i++) {
+        own->data[i] = old[i] < RLC_OVERRIDDEN;
+        old[i] *= own->data[i];
+    }
+    taken->likelihood.log_probability = rlcore_op_multiply(tape, taken->likelihood.log_probability, own);
+    taken->likelihood.entropy = rlcore_op_multiply(tape, taken->likelihood.entropy, own);
 }
 
 rlc_action_evaluation rlc_evaluate_actions(const rlc_learner *learner, rlc_workspace *work, rlc_chunk chunk)
@@ -139,6 +157,7 @@ rlc_action_evaluation rlc_evaluate_actions(const rlc_learner *learner, rlc_works
     const rlc_network_output policy = rlc_network_forward(work->networks[0], tape, &observations.input, false);
     taken.likelihood =
         rlc_distribution_evaluate(tape, spaces, policy.heads[0], policy.free, observations.mask, actions);
+    leave_out_foreign_actions(tape, chunk.count, &taken);
     rlcore_network *critic = work->networks[1];
     taken.value = critic ? rlc_network_forward(critic, tape, &observations.input, false).heads[0] : policy.heads[1];
     return taken;

@@ -41,6 +41,7 @@ static rlcore_status create(rlc_learner *learner)
     rlc_round *round = &self->round;
     RLC_NEW_BULK(context, round->rows, rows);
     RLC_NEW_BULK(context, round->ends, rows);
+    RLC_NEW_BULK(context, round->own, rows);
     RLC_NEW_BULK(context, round->rewards, rows);
     RLC_NEW_BULK(context, round->values, rows);
     RLC_NEW_BULK(context, round->advantages, rows);
@@ -67,8 +68,8 @@ static void destroy(rlc_learner *learner)
     rlc_on_policy *self = learner->experience;
     rlc_rollout_free(&self->rollout);
     const rlc_round *round = &self->round;
-    void *blocks[] = {round->rows,    round->ends,  round->rewards, round->values, round->advantages,
-                      round->targets, round->order, round->starts,  self};
+    void *blocks[] = {round->rows,       round->ends,    round->own,   round->rewards, round->values,
+                      round->advantages, round->targets, round->order, round->starts,  self};
     for (int32_t i = 0; i < RLC_COUNT_OF(blocks); i++) rlc_free(learner->context, blocks[i]);
 }
 
@@ -112,7 +113,10 @@ static int32_t updates_per_epoch(const rlc_learner *learner)
     const rlc_round_plan *plan = &rlc_on_policy_of(learner)->plan;
     if (plan->batch_episodes) return (rollout->taken_count + plan->batch_episodes - 1) / plan->batch_episodes;
     if (!plan->batch_steps) return 1;
-    const int32_t batches = (rollout->taken.steps + plan->batch_steps - 1) / plan->batch_steps;
+    /* Only the policy's own actions give it a gradient, so batches grow as those get rare. */
+    const double steps = rollout->taken.steps, own = steps - rlc_on_policy_of(learner)->round.all_foreign_steps;
+    const int32_t counted = own < steps ? (int32_t)sqrt(steps * own) + 1 : rollout->taken.steps;
+    const int32_t batches = (counted + plan->batch_steps - 1) / plan->batch_steps;
     /* Each batch of unrolls needs the start of one. */
     return is_recurrent(learner) ? rlc_min(batches, rlc_max(rollout->taken.steps / plan->longest, 1)) : batches;
 }
@@ -164,7 +168,7 @@ static void close_round(rlc_learner *learner)
 {
     rlc_on_policy *self = learner->experience;
     rlc_rollout_release(&self->rollout);
-    self->round.epoch = self->round.batch = 0;
+    self->round.epoch = self->round.batch = self->round.all_foreign_steps = 0;
     rlc_round_restart_listing(self);
     rlc_scaling_advance(&learner->scaling, RLC_BETWEEN_BATCHES);
 }
@@ -211,14 +215,21 @@ static int64_t held_steps(const rlc_learner *learner)
     return rollout->open_steps + rollout->closed_steps + rollout->taken.steps;
 }
 
+static const rlc_pool *pool(const rlc_learner *learner)
+{
+    return &rlc_on_policy_of(learner)->rollout.pool;
+}
+
 /* A load lists the round again from the rollout, and then reads only what was computed from it. */
 static void visit_round(rlc_learner *learner, rlc_visitor *visitor)
 {
     rlc_on_policy *self = learner->experience;
     rlc_round *round = &self->round;
-    if (learner->driver.updating && !self->rollout.taken_count) rlc_visit_refuse(visitor, "batch");
+    if (rlc_source_is_updating(learner) && !self->rollout.taken_count) rlc_visit_refuse(visitor, "batch");
     if (visitor->status) return;
     const bool open = self->rollout.taken_count > 0;
+    if (!rlc_visit_predates(visitor, 2))
+        rlc_visit_index(visitor, "all_foreign_steps", &round->all_foreign_steps, 0, self->rollout.taken.steps);
     rlc_visit_index(visitor, "epoch", &round->epoch, 0, open ? self->plan.epochs - 1 : 0);
     rlc_visit_index(visitor, "batch", &round->batch, 0, open ? updates_per_epoch(learner) - 1 : 0);
     int32_t walked = round->listed.walked;
@@ -237,6 +248,8 @@ static void visit_round(rlc_learner *learner, rlc_visitor *visitor)
                           round->listed.positions - 1);
     rlc_visit_index(visitor, "shuffled_steps", &round->shuffled_steps, 0, round->listed.steps);
     rlc_visit(visitor, "advantage_sums", RLC_F64, round->advantage_sums, 2);
+    if (!rlc_visit_predates(visitor, 2))
+        rlc_visit_index(visitor, "foreign_steps", &round->foreign_steps, 0, RLC_MAX_BUFFER_ROWS);
 }
 
 static void visit(rlc_learner *learner, bool with_replay, rlc_visitor *visitor)
@@ -255,7 +268,7 @@ static bool allows_cursor(const rlc_learner *learner)
 {
     const rlc_on_policy *self = learner->experience;
     const rlc_driver *driver = &learner->driver;
-    if (!driver->updating) return !self->rollout.taken_count || !rlc_round_is_new(&self->round);
+    if (!rlc_source_is_updating(learner)) return !self->rollout.taken_count || !rlc_round_is_new(&self->round);
     return driver->phase == 0 ? rlc_round_is_new(&self->round) && driver->row == self->round.listed.walked
                               : self->round.listed.walked == self->rollout.taken.rows;
 }
@@ -274,6 +287,7 @@ const rlc_source rlc_rollout_source = {
     .change_policy = change_policy,
     .steps_per_update = steps_per_update,
     .held_steps = held_steps,
+    .pool = pool,
     .visit = visit,
     .discard_lane = discard_lane,
     .dropped_steps = dropped_steps,

@@ -1,6 +1,7 @@
 #include "algos/on_policy/round.h"
 
 #include "base/workers.h"
+#include "policy/decision.h"
 
 /* Rows that are worth handing to another thread. */
 enum { LEAST_SHARE = 512 };
@@ -42,6 +43,7 @@ static rlc_listing walk(const rlc_learner *learner, rlc_listing at, int32_t end)
     const rlc_pool pool = rlc_on_policy_of(learner)->rollout.pool;
     const rlc_round round = rlc_on_policy_of(learner)->round;
     const rlc_reward_shaping shaping = learner->scaling.shaping;
+    const int32_t log_probability_at = rlc_decision_log_probability_at(&learner->encoder);
     for (; at.walked < end; at.walked++) {
         const int32_t row = at.next_row, position = at.positions;
         const rlc_row step = *rlc_pool_row(&pool, row);
@@ -52,6 +54,7 @@ static rlc_listing walk(const rlc_learner *learner, rlc_listing at, int32_t end)
         if (step.end != RLC_ROW_FINAL) round.order[at.steps++] = position;
         round.rows[position] = row;
         round.ends[position] = (uint8_t)step.end;
+        round.own[position] = rlc_pool_decision(&pool, row)[log_probability_at] < RLC_OVERRIDDEN;
         round.rewards[position] =
             step.end == RLC_ROW_FINAL ? 0 : rlc_shape_reward(&shaping, step.reward, step.end == RLCORE_END_TERMINATED);
         round.values[position] = round.advantages[position] = round.targets[position] = 0;

@@ -34,6 +34,7 @@ enum { RLC_MOST_LANDMARKS = 16 };
 typedef struct rlc_round {
     int32_t epoch, batch; /* of the current update, from 0 */
     rlc_listing listed;
+    int32_t all_foreign_steps; /* that a policy gradient leaves out; 0 until the listing is whole */
 
     /* Places from which other threads can list. They are noted as the segments are taken, and not saved. */
     rlc_listing landmarks[RLC_MOST_LANDMARKS];
@@ -42,12 +43,16 @@ typedef struct rlc_round {
     /* Per position. */
     int32_t *rows;
     uint8_t *ends;
+    bool *own; /* whether the policy chose the action */
     float *rewards, *values, *advantages, *targets;
 
     int32_t *order; /* the positions of the steps, in the order that the updates take them */
     rlc_segment_start *starts;
     int32_t shuffled_steps;
-    double advantage_sums[2]; /* of the current update's advantages, and of their squares */
+    /* Of the current update: the advantages of the policy's own actions and their squares, and how many others it has.
+     */
+    double advantage_sums[2];
+    int32_t foreign_steps;
 } rlc_round;
 
 typedef struct rlc_on_policy {

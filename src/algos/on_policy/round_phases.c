@@ -8,7 +8,17 @@ static int32_t rows_to_list(const rlc_learner *learner)
     return rlc_round_is_new(&rlc_on_policy_of(learner)->round) ? rlc_on_policy_of(learner)->rollout.taken.rows : 0;
 }
 
-const rlc_phase rlc_list_phase = {.name = "list", .rows = rows_to_list, .prepare = rlc_round_list};
+static void count_foreign_steps(rlc_learner *learner)
+{
+    rlc_round *round = &rlc_on_policy_to_change(learner)->round;
+    if (learner->head == RLC_HEAD_Q) return;
+    int32_t count = 0;
+    for (int32_t i = 0; i < round->listed.positions; i++) count += !round->own[i] & (round->ends[i] != RLC_ROW_FINAL);
+    round->all_foreign_steps = count;
+}
+
+const rlc_phase rlc_list_phase = {
+    .name = "list", .rows = rows_to_list, .prepare = rlc_round_list, .finish = count_foreign_steps};
 
 int32_t rlc_round_positions(const rlc_learner *learner)
 {
@@ -66,6 +76,20 @@ static void subtract_episode_means(const rlc_steps *steps, float *returns)
     }
 }
 
+/* The rewards of actions that someone else chose are mostly noise to the action before them, and the critic knows their
+ * mean. So the trace fades faster through them, but only where they change: a rare reward has no other way back. */
+static void shorten_foreign_traces(const rlc_steps *steps, const bool *own, float decay, float *advantages)
+{
+    const float kept = 0.3F;
+    float lost = 0; /* of the next step's advantage */
+    for (int32_t t = steps->count - 1; t >= 0; t--) {
+        lost = steps->ends[t] == RLCORE_END_NONE ? decay * lost : 0;
+        advantages[t] -= lost;
+        if (own[t] || t == 0 || steps->ends[t] != RLCORE_END_NONE) continue;
+        if (steps->rewards[t] != steps->rewards[t - 1]) lost += (1 - kept) * advantages[t];
+    }
+}
+
 /* With values, GAE. Without, they are zero, so the same sum gives the discounted return. */
 static void estimate_advantages(rlc_learner *learner, int32_t first, int32_t count)
 {
@@ -77,6 +101,9 @@ static void estimate_advantages(rlc_learner *learner, int32_t first, int32_t cou
     rlc_gae(&steps, (float)learner->settings->gamma, learns_values(learner) ? (float)settings->lambda : 1, advantages);
     if (rlc_on_policy_of(learner)->plan.centres_episodes) subtract_episode_means(&steps, advantages);
     for (int32_t t = 0; t < count; t++) round->targets[first + t] = advantages[t] + values[t];
+    if (learns_values(learner) && round->all_foreign_steps)
+        shorten_foreign_traces(&steps, round->own + first, (float)(learner->settings->gamma * settings->lambda),
+                               advantages);
 }
 
 const rlc_phase rlc_advantage_phase = {
@@ -148,13 +175,17 @@ static void sum_advantages(rlc_learner *learner, int32_t first, int32_t count)
     rlc_round *round = &rlc_on_policy_to_change(learner)->round;
     const int32_t *positions = round->order + rlc_round_batch(learner).first + first;
     double sum = first ? round->advantage_sums[0] : 0, squares = first ? round->advantage_sums[1] : 0;
+    int32_t foreign = first ? round->foreign_steps : 0;
     for (int32_t i = 0; i < count; i++) {
-        const double advantage = round->advantages[positions[i]];
+        const bool own = round->own[positions[i]];
+        const double advantage = own ? round->advantages[positions[i]] : 0;
+        foreign += !own;
         sum += advantage;
         squares += advantage * advantage;
     }
     round->advantage_sums[0] = sum;
     round->advantage_sums[1] = squares;
+    round->foreign_steps = foreign;
 }
 
 const rlc_phase rlc_standardise_phase = {.name = "standardise", .rows = rows_to_standardise, .prepare = sum_advantages};

@@ -1,5 +1,7 @@
 #include "learner/watch/watch.h"
 
+#include "policy/decision.h"
+
 /* A prime, so that the samples go round the slots. */
 enum { SAMPLE_INTERVAL = 17, ROW_INTERVAL = 61 * SAMPLE_INTERVAL };
 
@@ -53,7 +55,8 @@ static void record_outlier(rlc_watch *self, const float *row, int32_t input)
 static void record_sample(rlc_watch *self, const rlc_event *event)
 {
     if (!self->steps) rlc_input_watch_start(&self->inputs, event->observation);
-    rlc_action_watch_add(&self->actions, event->decision);
+    if (!rlc_is_demonstrated(self->inputs.encoder, event->decision))
+        rlc_action_watch_add(&self->actions, event->decision);
     if (self->steps % ROW_INTERVAL) return;
     memcpy(self->recent_row, event->observation, (size_t)self->inputs.encoder->spaces.row_bytes);
     self->has_recent_row = true;
@@ -74,6 +77,12 @@ void rlc_watch_record(rlc_watch *self, const rlc_event *event, rlc_episode episo
     self->steps++;
     self->learning_steps += learning;
     if (outlier >= 0) record_outlier(self, event->observation, outlier);
+}
+
+void rlc_watch_start_scores_again(rlc_watch *self)
+{
+    self->returns = self->stretches = (rlc_trend){0};
+    self->came_trained = true;
 }
 
 void rlc_watch_visit(rlc_watch *self, rlc_visitor *visitor)

@@ -41,6 +41,9 @@ void rlc_watch_free(rlc_watch *self, const rlcore_context *context);
 /* `outlier` is what rlc_normaliser_add() returned for the event, or -1. */
 void rlc_watch_record(rlc_watch *self, const rlc_event *event, rlc_episode episode, int32_t outlier, bool learning);
 
+/* A teacher's scores are not the agent's, and it need not beat them. */
+void rlc_watch_start_scores_again(rlc_watch *self);
+
 void rlc_watch_visit(rlc_watch *self, rlc_visitor *visitor);
 
 #endif

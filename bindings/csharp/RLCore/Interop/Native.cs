@@ -35,6 +35,12 @@ namespace RLCore.Interop
         protected override void Destroy() => Native.rlcore_file_destroy(handle);
     }
 
+    public sealed class RecordingHandle : Handle
+    {
+        public RecordingHandle(IntPtr pointer, Handle parent = null, bool owned = true) : base(pointer, parent, owned) { }
+        protected override void Destroy() => Native.rlcore_recording_destroy(handle);
+    }
+
     public sealed class SnapshotHandle : Handle
     {
         public SnapshotHandle(IntPtr pointer, Handle parent = null, bool owned = true) : base(pointer, parent, owned) { }
@@ -243,6 +249,8 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_create(ContextHandle context, ConfigHandle config, IntPtr* @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_bytes_needed(ContextHandle context, ConfigHandle config, long* bytes);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_act(AgentHandle agent, int count, int* slots, void* observations, float* actions);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_override(AgentHandle agent, int count, int* slots, float* actions);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_demonstrate(AgentHandle agent, int count, int* slots, void* observations, float* actions);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_observe(AgentHandle agent, int count, int* slots, float* rewards, void* final_observations, byte* ends);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_learn(AgentHandle agent, int max_updates, int max_microseconds, int* updates_run);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_reset(AgentHandle agent, int count, int* slots);
@@ -257,6 +265,7 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_row_sizes(AgentHandle agent, int* observation_bytes, int* action_floats);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_values(AgentHandle agent, int count, void* observations, float* values);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_weights_hash(AgentHandle agent, ulong* hash);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_transfer(AgentHandle agent, AgentHandle source, int* observation_map, int* action_map);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_create_actor(AgentHandle learner, IntPtr* @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern void rlcore_agent_destroy(IntPtr agent);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_create_remote_actor(ContextHandle context, ConfigHandle config, int number, void* bytes, long size, IntPtr* @out);
@@ -298,6 +307,23 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_file_read(FileHandle file, byte* name, long count, float* values);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern void rlcore_file_destroy(IntPtr file);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_import(PolicyHandle policy, FileHandle file, byte* names);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_create(ContextHandle context, ConfigHandle config, IntPtr* @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_demonstrate(RecordingHandle recording, int count, int* slots, void* observations, float* actions);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_observe(RecordingHandle recording, int count, int* slots, float* rewards, void* final_observations, byte* ends);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_reset(RecordingHandle recording, int count, int* slots);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_add_episode(RecordingHandle recording, int steps, void* observations, float* actions, float* rewards, byte end);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_append(RecordingHandle recording, RecordingHandle other);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_size(RecordingHandle recording, int* episodes, long* steps);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_episode_size(RecordingHandle recording, int index, int* steps, byte* end);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_read_episode(RecordingHandle recording, int index, void* observations, float* actions, float* rewards);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern IntPtr rlcore_recording_config(RecordingHandle recording);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_row_sizes(RecordingHandle recording, int* observation_bytes, int* action_floats);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_save(RecordingHandle recording, byte* path);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_save_memory(RecordingHandle recording, void* bytes, long capacity, long* size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_load(ContextHandle context, byte* path, IntPtr* @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_load_memory(ContextHandle context, void* bytes, long size, IntPtr* @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_add_recording(AgentHandle agent, RecordingHandle recording);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern void rlcore_recording_destroy(IntPtr recording);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_snapshot_create(AgentHandle agent, int flags, IntPtr* @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_snapshot_step(SnapshotHandle snapshot, int max_microseconds, int* is_complete);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_snapshot_save(SnapshotHandle snapshot, byte* path);
