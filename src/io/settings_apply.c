@@ -1,6 +1,8 @@
 /* Hands the entries of a settings file to their owners. */
 #include "io/settings_file.h"
 
+#include <string.h>
+
 typedef struct targets {
     const rlcore_run_file *file;
     int32_t count;
