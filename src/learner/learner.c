@@ -79,7 +79,7 @@ void rlc_learner_study(rlc_learner *learner, rlc_event event)
 
 bool rlc_learner_admit(rlc_learner *learner, int64_t chosen_at)
 {
-    const int64_t lag = learner->updates - chosen_at;
+    const int64_t lag = rlc_learner_updates(learner) - chosen_at;
     if (learner->settings->max_policy_lag && lag > learner->settings->max_policy_lag) return false;
     learner->lag.steps++;
     learner->lag.sum += lag;

@@ -62,9 +62,11 @@ static void convert_q(const rlc_scaling *self, rlc_value_units from, rlc_value_u
 {
     const double factor = (double)from.size / to.size, shift = ((double)from.offset - to.offset) / to.size;
     const bool dueling = self->settings->behaviour.dueling;
-    rlc_network_rescale_head(self->q, "q", factor, dueling ? 0 : shift);
-    if (dueling) rlc_network_rescale_head(self->q, "state_value", factor, shift);
-    if (self->q_target && !rlc_network_fetch(self->q)) rlc_network_blend(self->q_target, self->q, 1);
+    rlcore_network *const networks[] = {self->q, self->q_target};
+    for (int32_t i = 0; i < RLC_COUNT_OF(networks) && networks[i]; i++) {
+        rlc_network_rescale_head(networks[i], "q", factor, dueling ? 0 : shift);
+        if (dueling) rlc_network_rescale_head(networks[i], "state_value", factor, shift);
+    }
 }
 
 static void refresh_rewards(rlc_scaling *self)

@@ -119,6 +119,7 @@ void rlc_normaliser_follow(const rlc_normaliser *normaliser, float *frozen)
     for (int32_t i = 0; i < normaliser->size; i++) {
         const estimate now = estimate_of(normaliser, share, i);
         const double scale = now.deviation > 0 ? 1 / now.deviation : 0;
+        if (scales[i] == 0 && moments_of(normaliser).wait[i] < 0) frozen[i] = (float)now.mean;
         const float least = (float)(scale / narrowing_slack), greatest = (float)(scale * widening_slack);
         scales[i] = scales[i] > 0 ? rlc_clamp(scales[i], least, greatest) : (float)scale;
         /* Narrowing past the slack is a change in the game, so the old range no longer gives the mean any room. */

@@ -2,6 +2,7 @@
 
 #include "agent/kept_folder.h"
 #include "base/maths.h"
+#include "host/harness.h"
 #include "host/scenarios.h"
 #include "support/scratch.h"
 

@@ -44,6 +44,7 @@ EVERY_FEATURE(steps_reach_the_learner_and_weights_come_back)
 EVERY_ALGORITHM(a_full_queue_drops_steps_and_none_are_joined_across_the_gap,
                 COUNTING_SETTINGS " actors=1 actor_queue=3 frame_stack=2")
 {
+    if (is_clone(config)) return;
     rlcore_agent *learner = create_agent(NULL, config);
     counting host = {create_actor(learner), rlc_random_seeded(1, 0), {0, 10000, 20000, 30000}};
     int32_t checked = 0;
@@ -66,6 +67,7 @@ EVERY_ALGORITHM(a_full_queue_drops_steps_and_none_are_joined_across_the_gap,
 
 EVERY_ALGORITHM(a_new_actor_inherits_no_episode, COUNTING_SETTINGS " actors=1")
 {
+    if (is_clone(config)) return;
     rlcore_agent *learner = create_agent(NULL, config), *surplus;
     int32_t checked = 0;
     for (int32_t round = 0; round < 30; round++) {

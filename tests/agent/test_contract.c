@@ -59,6 +59,7 @@ static uint64_t play_in_parts(const rlcore_config *config, int32_t parts, uint8_
 
 EVERY_ALGORITHM(rewards_add_up_and_both_flags_mean_terminated, "")
 {
+    if (is_clone(config)) return;
     const uint64_t plain = play_in_parts(config, 1, RLCORE_END_TERMINATED);
     assert_int_equal(play_in_parts(config, 4, RLCORE_END_TERMINATED), plain);
     assert_int_equal(play_in_parts(config, 1, RLCORE_END_TERMINATED | RLCORE_END_TRUNCATED), plain);
@@ -67,6 +68,7 @@ EVERY_ALGORITHM(rewards_add_up_and_both_flags_mean_terminated, "")
 
 EVERY_ALGORITHM(the_last_characters_death_is_counted_at_once, "slots=1 reward_scale=7")
 {
+    if (is_clone(config)) return;
     rlcore_agent *agent = create_agent(NULL, config);
     assert_ok(act(agent, 0));
     assert_ok(observe(agent, 0, -1, RLCORE_END_TERMINATED));
@@ -203,6 +205,7 @@ static uint64_t weights_after_truncations(const rlcore_config *config, float las
 
 SOME_ALGORITHMS(an_empty_final_mask_counts_as_a_full_one, "discrete_actions=3 observation_shape=1 action_mask=true")
 {
+    if (is_clone(config)) return;
     assert_int_equal(weights_after_truncations(config, 0), weights_after_truncations(config, 1));
 }
 

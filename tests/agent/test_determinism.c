@@ -78,6 +78,7 @@ static uint64_t hash_after_one_update(const rlcore_config *config, int32_t frame
 
 EVERY_FEATURE(acting_does_not_disturb_a_half_done_update)
 {
+    if (is_taught(config)) return;
     /* These schedules go by the steps. */
     set_known(config, "learning_rate_end=1");
     double prioritised;

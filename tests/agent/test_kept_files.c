@@ -269,7 +269,7 @@ static void check_added_settings(const rlcore_config *config, bool as_before)
     rlcore_config *want;
     assert_ok(rlcore_config_create(NULL, rlcore_config_kind(config), &want));
     for (int32_t i = 0; (setting = rlc_config_setting(config, i)); i++) {
-        if (!setting->before) continue;
+        if (!setting->before || !strcmp(setting->before, RLC_ANY_VALUE)) continue;
         char value[RLCORE_TEXT_CAPACITY];
         assert_ok(rlcore_config_get(want, setting->name, value, sizeof value));
         if (is_set(config, setting->name, as_before ? setting->before : value)) fail_test("%s is wrong", setting->name);

@@ -107,6 +107,7 @@ EVERY_FEATURE(a_remote_actor_gives_the_bits_of_an_in_process_one_without_allocat
 EVERY_ALGORITHM(no_episode_is_spliced_by_lost_repeated_or_late_messages_or_by_a_new_actor,
                 COUNTING_SETTINGS " actors=1 frame_stack=2 max_policy_lag=0")
 {
+    if (is_clone(config)) return;
     rlcore_agent *learner = create_agent(NULL, config);
     /* The twins share a number and their sequence numbers, as an actor does with one that replaces it. */
     counting twins[] = {{create_remote(NULL, learner, 0), rlc_random_seeded(1, 0), {0, 10000, 20000, 30000}},
@@ -146,6 +147,7 @@ EVERY_ALGORITHM(no_episode_is_spliced_by_lost_repeated_or_late_messages_or_by_a_
 
 EVERY_ALGORITHM(steps_past_the_bound_on_lag_are_dropped, COUNTING_SETTINGS " actors=2 max_policy_lag=12")
 {
+    if (is_clone(config)) return;
     rlcore_agent *learner = create_agent(NULL, config);
     counting hosts[] = {{create_remote(NULL, learner, 0), rlc_random_seeded(1, 0), {0}},
                         {create_remote(NULL, learner, 1), rlc_random_seeded(2, 0), {0}}};

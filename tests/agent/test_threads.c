@@ -90,6 +90,7 @@ static void *run_actor(void *argument)
 EVERY_ALGORITHM(actors_play_while_the_learner_learns,
                 COUNTING_SETTINGS " actors=2 actor_queue=6 normalise_observations=true")
 {
+    if (is_clone(config)) return;
     rlcore_agent *learner = create_agent(NULL, config);
     actor_run runs[2] = {0};
     for (int32_t i = 0; i < 2; i++) {

@@ -2,7 +2,7 @@
 playing = static_library('playing', 'figures.c', 'run.c', 'tasks.c', dependencies: test_dep)
 
 foreach topic : ['adoption', 'crowds', 'deviations', 'games', 'glitches', 'lasting', 'pendulum', 'rewards', 'slips',
-                 'units']
+                 'teaching', 'units']
   program = executable('test_defaults_' + topic, 'test_@0@.c'.format(topic),
     link_with: playing,
     dependencies: [test_dep, games_dep],

@@ -2,6 +2,7 @@
  * whatever loads is then used. */
 #include "fuzz/fuzz.h"
 
+#include "agent/agent.h"
 #include "agent/checkpoint.h"
 #include "base/maths.h"
 #include "host/scenarios.h"
@@ -13,6 +14,22 @@
 
 enum { CHECKSUM_DIGITS = 16 };
 
+static size_t make_recording(fake_host *h, const rlcore_agent *agent, uint8_t *data)
+{
+    rlcore_recording *recording;
+    int64_t size;
+    expect(!rlcore_recording_create(NULL, rlcore_agent_config(agent), &recording));
+    for (int32_t steps = 1; steps <= 3; steps++) {
+        float rows[4 * HOST_ROW_FLOATS], actions[3 * HOST_ROW_FLOATS];
+        host_observations(h, rlcore_agent_config(agent), agent->selector.encoder->spaces.row_bytes, steps + 1, rows);
+        host_actions(h, agent, steps, rows, actions);
+        expect(!rlcore_recording_add_episode(recording, steps, rows, actions, rows, (uint8_t)(1 + steps % 2)));
+    }
+    expect(!rlcore_recording_save_memory(recording, data, LONGEST_INPUT, &size));
+    rlcore_recording_destroy(recording);
+    return (size_t)size;
+}
+
 size_t make_seed(rlc_random *random, uint8_t *data)
 {
     rlcore_agent *agent;
@@ -22,8 +39,10 @@ size_t make_seed(rlc_random *random, uint8_t *data)
     rlcore_policy *policy;
     int64_t size;
     expect(!rlcore_policy_create(NULL, agent, &policy));
-    const int32_t kind = rlc_random_below(random, 8);
-    if (kind)
+    const int32_t kind = rlc_random_below(random, 9);
+    if (kind == 8)
+        size = (int64_t)make_recording(&h, agent, data);
+    else if (kind)
         expect(
             !rlcore_agent_save_memory(agent, kind == 1 ? RLCORE_SAVE_WITHOUT_REPLAY : 0, data, LONGEST_INPUT, &size));
     else
@@ -137,6 +156,14 @@ static void use_as_policy(rlcore_context *context, const rlcore_file *file)
     rlcore_policy_destroy(policy);
 }
 
+static void use_as_recording(rlcore_context *context, const uint8_t *data, size_t size)
+{
+    rlcore_recording *recording;
+    if (rlcore_recording_load_memory(context, data, (int64_t)size, &recording)) return;
+    (void)rlcore_recording_save_memory(recording, NULL, 0, &(int64_t){0});
+    rlcore_recording_destroy(recording);
+}
+
 void run_input(rlcore_context *context, const uint8_t *data, size_t size)
 {
     uint8_t *copy = malloc(size + !size);
@@ -147,6 +174,7 @@ void run_input(rlcore_context *context, const uint8_t *data, size_t size)
         read_every_array(file);
         use_as_agent(context, file);
         use_as_policy(context, file);
+        use_as_recording(context, copy, size);
     }
     rlcore_file_destroy(file);
     free(copy);

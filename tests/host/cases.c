@@ -72,7 +72,7 @@ void for_every_feature(case_body *body)
     static const char *const particular[] = {
         "action_mask=true",
         "demonstration_size=40 lstm_size=3 action_mask=true",
-        "demonstration_size=40 observation_shape=1,5,5 observation_type=byte frame_stack=2 torso=2x3s2",
+        "demonstration_size=40 observation_shape=1,5,5 observation_type=byte extra_features=1 torso=2x3s2",
         "lstm_size=5 action_mask=true chunk_size=7",
         "lstm_size=4 observation_shape=5,4 torso=3x3p frame_stack=2",
         "prioritised_replay=true dueling=true loss=huber n_step=3 tau=1 target_interval=4 chunk_size=4",

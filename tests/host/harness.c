@@ -1,6 +1,7 @@
 #include "host/harness.h"
 
 #include "agent/agent.h"
+#include "host/host.h"
 #include "learner/state.h"
 
 #include <stdio.h>
@@ -46,15 +47,16 @@ rlcore_policy *create_policy(const rlcore_agent *agent)
     return policy;
 }
 
-const char *reward_algorithm_name(int32_t index)
-{
-    for (int32_t i = 0; i <= index && rlcore_algorithm_name(i); i++) index += !strcmp(rlcore_algorithm_name(i), "bc");
-    return rlcore_algorithm_name(index);
-}
-
 bool is_clone(const rlcore_config *config)
 {
     return !strcmp(rlcore_config_kind(config), "bc");
+}
+
+bool is_taught(const rlcore_config *config)
+{
+    double size;
+    assert_ok(rlcore_config_get_number(config, "demonstration_size", &size));
+    return is_clone(config) || (size > 0 && size <= HOST_TAUGHT_SIZE);
 }
 
 bool has_setting(const rlcore_config *config, const char *key)

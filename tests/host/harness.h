@@ -13,11 +13,11 @@ __attribute__((format(RLC_PRINTF, 3, 4))) rlcore_agent *make_agent(rlcore_contex
 rlcore_agent *create_agent(rlcore_context *context, const rlcore_config *config);
 rlcore_policy *create_policy(const rlcore_agent *agent);
 
-/* As rlcore_algorithm_name(), without those that need a teacher. */
-const char *reward_algorithm_name(int32_t index);
-
 /* Whether the agent learns from demonstrations alone. */
 bool is_clone(const rlcore_config *config);
+
+/* Whether the fake host will demonstrate for it and override it. */
+bool is_taught(const rlcore_config *config);
 
 bool has_setting(const rlcore_config *config, const char *key);
 

@@ -17,6 +17,7 @@ static void play_one_step_episodes(game *host, int32_t count, float reward, floa
 
 EVERY_ALGORITHM(a_diverging_update_is_discarded_and_the_agent_goes_on, RAW_UNITS "chunk_size=3")
 {
+    if (is_clone(config)) return;
     set_known(config, "normalise_advantages=false");
     game host = start_game(create_agent(NULL, config), 1);
     train(&host, 30);

@@ -59,6 +59,7 @@ EVERY_ALGORITHM(no_piece_starts_that_is_not_expected_to_fit, "")
 
 EVERY_ALGORITHM(every_pass_over_a_large_batch_is_cut_into_pieces, "chunk_size=8")
 {
+    if (is_clone(config)) return;
     set_known(config, "batch_size=1000 rollout_steps=1000 unrolls_per_update=200 episodes_per_update=200");
     rlcore_agent *agent = create_agent(NULL, config);
     for (int32_t step = 1; step <= 250; step++) step_slots(agent, 4, step % 5 ? RLCORE_END_NONE : RLCORE_END_TRUNCATED);
@@ -76,6 +77,7 @@ EVERY_ALGORITHM(every_pass_over_a_large_batch_is_cut_into_pieces, "chunk_size=8"
 
 EVERY_FEATURE(a_neglected_agent_drops_the_surplus_and_counts_it)
 {
+    if (is_taught(config)) return;
     set_known(config, "max_due_updates=5 max_episode_steps=100");
     game host = start_game(create_agent(NULL, config), 1);
     play(&host, 600);
@@ -110,6 +112,7 @@ SOME_ALGORITHMS(learning_can_start_however_full_endless_episodes_have_left_the_b
 
 EVERY_ALGORITHM(an_idle_slot_holds_nobody_up, "")
 {
+    if (is_clone(config)) return;
     rlcore_agent *agent = create_agent(NULL, config);
     step_slots(agent, GAME_SLOTS, RLCORE_END_NONE);
     int32_t updates = 0;

@@ -18,6 +18,7 @@ static rlcore_context *context_with(const char *threads)
 
 static void check_every_thread_count(rlcore_config *config)
 {
+    set_known(config, is_clone(config) ? "batch_size=50" : ""); /* an LSTM clones 40 rows at a time */
     const uint64_t alone = trained_hash(NULL, config);
     for (int32_t i = 0; i < RLC_COUNT_OF(thread_counts); i++) {
         rlcore_context *context = context_with(thread_counts[i]);

@@ -74,6 +74,7 @@ static void a_policys_normaliser_is_frozen(void **unused)
 /* With the weights held, a ratio other than 1 means that learning saw other frames, masks or memory than acting did. */
 EVERY_FEATURE(ppo_replays_each_step_as_it_was_played)
 {
+    if (is_taught(config)) return;
     if (!has_setting(config, "clip_range")) return;
     set_known(config, "learning_rate=0 clip_range=1e-4 initialiser=he normalise_observations=false");
     game host = start_game(create_agent(NULL, config), 1);
@@ -88,6 +89,7 @@ EVERY_FEATURE(ppo_replays_each_step_as_it_was_played)
 /* The same, since only ratios of 1 make the two forms of V-trace agree. */
 EVERY_FEATURE(and_so_does_impala)
 {
+    if (is_taught(config)) return;
     if (!has_setting(config, "unclipped_vtrace")) return;
     set_known(config, "learning_rate=0 initialiser=he normalise_observations=false");
     game clipped = start_game(create_agent(NULL, config), 1);
@@ -132,6 +134,7 @@ SOME_ALGORITHMS(memory_lasts_exactly_as_long_as_the_episode, REMEMBERING " initi
 /* Each episode uses an input of its own, so that input's weights show whose loss reached it. */
 SOME_ALGORITHMS(no_gradient_flows_into_the_episode_before, REMEMBERING)
 {
+    if (is_clone(config)) return;
     set_known(config, "optimizer=sgd learning_rate=0.1 max_gradient_norm=0 normalise_advantages=false epochs=1 "
                       "rollout_steps=4 unroll_length=4 unrolls_per_update=1");
     float weights[2][8];

@@ -35,3 +35,9 @@ void set_variable(const char *name, const char *value)
     assert_int_equal(setenv(name, value, 1), 0);
 #endif
 }
+
+const char *reward_algorithm_name(int32_t index)
+{
+    for (int32_t i = 0; i <= index && rlcore_algorithm_name(i); i++) index += !strcmp(rlcore_algorithm_name(i), "bc");
+    return rlcore_algorithm_name(index);
+}

@@ -35,4 +35,7 @@ void set_variable(const char *name, const char *value);
  * once more with OpenBLAS forced on. */
 void for_each_kernel_set(bool with_blas, void (*body)(rlcore_context *context));
 
+/* As rlcore_algorithm_name(), without those that need a teacher. */
+const char *reward_algorithm_name(int32_t index);
+
 #endif

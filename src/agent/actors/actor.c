@@ -30,7 +30,7 @@ void rlc_actor_send(rlc_actor *actor, rlc_event event, rlc_episode episode)
     if (*gap && event.kind == RLC_OVERRIDE) return; /* its step is lost already */
     if (*gap) event.kind = rlc_kind_after_gap(event.kind);
     *gap = !rlc_channel_send(actor->channel, &event, episode);
-    actor->dropped_steps += *gap && event.decision;
+    actor->dropped_steps += *gap && rlc_kind_acts(event.kind);
 }
 
 void rlc_actor_destroy(const rlcore_context *context, rlc_actor *actor)

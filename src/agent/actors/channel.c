@@ -52,7 +52,7 @@ void rlc_channel_publish(rlc_channel *channel, const rlc_learner *learner)
     const int64_t span = weight_span(learner);
     if (rlc_network_fetch(rlc_acting_network(learner))) return; /* the learner's next update reports it */
     snapshot->exploration = rlc_learner_exploration(learner);
-    snapshot->updates = learner->updates;
+    snapshot->updates = rlc_learner_updates(learner);
     memcpy(snapshot->weights, rlc_network_parameters(rlc_acting_network(learner))->values,
            sizeof(float) * (size_t)span);
     snapshot->units = learner->scaling.units;
@@ -120,7 +120,7 @@ int32_t rlc_channel_room(const rlc_channel *channel)
 bool rlc_channel_send(rlc_channel *channel, const rlc_event *event, rlc_episode episode)
 {
     if (!rlc_channel_room(channel)) {
-        atomic_fetch_add(&channel->dropped, event->decision != NULL);
+        atomic_fetch_add(&channel->dropped, rlc_kind_acts(event->kind));
         return false;
     }
     rlc_record *sent = rlc_channel_vacant(channel, 0);

@@ -135,11 +135,11 @@ static rlcore_status check_record(const rlc_learner *learner, const rlc_channel 
     }
     if (!rlc_kind_acts(record->kind)) return RLCORE_OK;
     RLC_TRY(rlc_check_integer("updates", record->updates, 0, (int64_t)RLC_MAX_COUNT));
-    if (record->updates > learner->updates)
+    if (record->updates > rlc_learner_updates(learner))
         return rlc_fail(RLCORE_ERROR_ORDER,
                         "the steps were played with the weights of update %" PRId64 ", but the learner is at %" PRId64
                         "; if it went back to a checkpoint, make the actor again",
-                        record->updates, learner->updates);
+                        record->updates, rlc_learner_updates(learner));
     return check_decision(learner, decision, channel->decision_size,
                           rlc_spaces_mask(&learner->encoder.spaces, decision + channel->decision_size));
 }

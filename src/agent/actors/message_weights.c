@@ -71,7 +71,7 @@ static weights_head head_of(const rlc_intake *intake)
     const rlc_exploration exploration = rlc_learner_exploration(learner);
     rlc_float_leave(host_mode);
     return (weights_head){
-        .updates = learner->updates,
+        .updates = rlc_learner_updates(learner),
         .steps = learner->played.steps,
         .first_sequence = intake->sequence,
         .epsilon = exploration.epsilon,

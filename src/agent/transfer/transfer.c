@@ -3,6 +3,7 @@
 #include "agent/transfer/weights.h"
 #include "base/system/float_mode.h"
 #include "learner/driver.h"
+#include "learner/schedules.h"
 
 #include <string.h>
 
@@ -55,6 +56,8 @@ static void carry_schedules(rlc_learner *to, const rlc_learner *from)
     to->updates = from->updates;
     memcpy(to->waypoints, from->waypoints, sizeof to->waypoints);
     if (to->algorithm->source->succeed) to->algorithm->source->succeed(to, from);
+    const rlc_curves before = rlc_schedules_curves(from);
+    rlc_schedules_continue(to, &before);
 }
 
 static void carry(rlcore_agent *agent, const rlc_teaching *teaching, bool policy_fits)

@@ -71,7 +71,8 @@ rlcore_tensor *rlc_cloning_loss(const rlc_learner *learner, rlc_workspace *work,
     const rlc_network_output output = rlc_network_forward(work->networks[0], tape, &batch.observations.input, false);
     rlcore_tensor *loss = NULL;
     if (learner->head == RLC_HEAD_Q) {
-        rlcore_tensor *logits = rlcore_op_affine(tape, rlc_head_q_values(tape, output), 1 / Q_TEMPERATURE, 0);
+        /* A dueling state value would get only rounding for a gradient, of which Adam makes whole steps. */
+        rlcore_tensor *logits = rlcore_op_affine(tape, output.heads[0], 1 / Q_TEMPERATURE, 0);
         loss = rlcore_op_affine(tape, option_loss(tape, spaces, logits, &batch), Q_TEMPERATURE, 0);
     } else if (spaces->choices) {
         loss = option_loss(tape, spaces, output.heads[0], &batch);
@@ -93,8 +94,7 @@ const rlc_phase rlc_lesson_phase = {.name = "lesson",
 
 static rlcore_tensor *pull(const rlc_learner *learner, rlc_workspace *work, int32_t first, int32_t count)
 {
-    return rlcore_op_affine(work->tape, rlc_cloning_loss(learner, work, first, count),
-                            (float)rlc_cloning_weight(&learner->cloning), 0);
+    return rlcore_op_affine(work->tape, rlc_cloning_loss(learner, work, first, count), learner->cloning.weight, 0);
 }
 
 const rlc_phase rlc_pull_phase = {.name = "pull", .rows = rlc_cloning_rows, .align = rlc_align_cloning, .loss = pull};

@@ -44,7 +44,8 @@ void rlc_cloning_begin_update(rlc_cloning *self, rlc_random *random)
     const double root = half_life ? 1 + (sqrt(2) - 1) * sqrt(self->pull) / half_life : 1;
     self->pull /= root * root;
     if (self->pull < LEAST_PULL) self->pull = 0;
-    begin(self, random, rlc_cloning_weight(self) > 0);
+    self->weight = (float)rlc_cloning_weight(self);
+    begin(self, random, self->weight > 0);
 }
 
 void rlc_cloning_visit(rlc_cloning *self, rlc_visitor *visitor)
@@ -57,6 +58,7 @@ void rlc_cloning_visit(rlc_cloning *self, rlc_visitor *visitor)
     rlc_visit(visitor, "pull", RLC_F64, &self->pull, 1);
     if (rlc_visit_loaded(visitor) && !(self->pull >= 0 && self->pull <= 1)) rlc_visit_refuse(visitor, "pull");
     rlc_visit_flag(visitor, "in_use", &self->in_use);
+    rlc_visit(visitor, "weight", RLC_F32, &self->weight, 1);
     rlc_visit(visitor, "seed", RLC_U64, &self->seed, 1);
     rlc_visit_counters(visitor, "first", &self->first, 1);
     rlc_visit_counters(visitor, "end", &self->end, 1);

@@ -15,6 +15,7 @@ typedef struct rlc_cloning {
 
     /* Of the current update. Its batch is not copied: each row draws from these, and so gets the same step again. */
     bool in_use;
+    float weight; /* of the pull */
     uint64_t seed;
     int64_t first, end; /* numbers of steps */
 } rlc_cloning;
