@@ -131,7 +131,7 @@ const rlc_algorithm rlc_impala = {
                 {table, 0}},
                "activation=tanh initialiser=orthogonal critic_activation=relu critic_layer_norm=true "
                "max_gradient_norm=10 learning_rate=0.002 optimizer_eps=0.3 learning_rate_half_life=2000 "
-               "cloning_half_life=50"},
+               "cloning_half_life=50 cloning_rate=0.004"},
     .summary = "Actor-critic that learns from many actors at once, on any actions",
     .source = &rlc_rollout_source,
     .family = &(const rlc_on_policy_family){plan},
