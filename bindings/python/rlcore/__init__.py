@@ -1,6 +1,7 @@
 """Deep reinforcement learning in a small C library.
 
-`rlcore.gym` joins it to Gymnasium and `rlcore.onnx` exports policies. Each needs the extra of its name.
+`rlcore.gym` joins it to Gymnasium, `rlcore.minari` reads datasets and `rlcore.onnx` exports policies. Each needs the
+extra of its name.
 """
 
 from . import _c
@@ -10,6 +11,7 @@ from .env import Env, Step, environments
 from .errors import ArgumentError, Error, FormatError, NumericError, OrderError, OutOfMemoryError, SystemCallError
 from .log import Log
 from .policy import Policy
+from .recording import Episode, Recording
 from .snapshot import Snapshot
 from .spaces import Spaces
 from .trainer import Trainer, presets
@@ -21,6 +23,7 @@ __all__ = [
     "ArgumentError",
     "Config",
     "Env",
+    "Episode",
     "Error",
     "FormatError",
     "Log",
@@ -28,6 +31,7 @@ __all__ = [
     "OrderError",
     "OutOfMemoryError",
     "Policy",
+    "Recording",
     "Setting",
     "Snapshot",
     "Spaces",

@@ -63,6 +63,13 @@ def numbers(name: str, values: ArrayLike, dtype: type[Scalar], shape: tuple[int,
     return result if result.flags.aligned else result.copy()
 
 
+def flags(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.bool_]:
+    array = as_array(name, values)
+    if array.shape not in (shape, ()) or (array.dtype.kind != "b" and not np.isin(array, (0, 1)).all()):
+        raise ArgumentError(f"{name} is {array.dtype} of shape {array.shape}, but must be bools of shape {shape}")
+    return array.astype(np.bool_, copy=False)
+
+
 def index_list(name: str, values: ArrayLike, count: int | None = None) -> NDArray[np.int32]:
     """Always a copy, so that no other thread can change an index after C has checked it."""
     array = as_array(name, values)

@@ -29,7 +29,7 @@ class Decider(Handle, ABC):
     _c_set_description: ClassVar[Function]
     _c_load_memory: ClassVar[Function]
     _c_destroy: ClassVar[Function]
-    _slot_calls = 0  # of act() and reset(), by which a loop can tell that its episodes were disturbed
+    _slot_calls = 0  # of act(), demonstrate() and reset(), by which a loop can tell that its episodes were disturbed
 
     def _start(self, pointer: int, parent: Handle | None = None, borrowed: bool = False) -> Self:
         self._own(pointer, None if borrowed else self._c_destroy, parent)

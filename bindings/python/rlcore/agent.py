@@ -10,35 +10,27 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _c
-from ._convert import (
-    Path,
-    as_array,
-    integer,
-    listed,
-    microseconds,
-    numbers,
-    output,
-    path_text,
-    saved_bytes,
-    slot_list,
-    text,
-)
+from ._convert import Path, index_list, integer, listed, microseconds, output, path_text, saved_bytes, slot_list, text
 from ._decider import Decider
 from ._handle import Context, created, created_from
+from ._pupil import Pupil
 from .config import Config
 from .errors import ArgumentError
 from .policy import Policy
+from .recording import Recording
 from .snapshot import Snapshot
 
 # Python sees Ctrl-C only between calls to C, so learning runs in slices of about this length.
 _SLICE_SECONDS = 0.05
 
 
-class Agent(Decider):
+class Agent(Decider, Pupil):
     """An agent, such as `Agent("ppo", observation_shape=4, discrete_actions=2, slots=8)`. Its act() explores."""
 
     _c_config = _c.agent_config
     _c_act = _c.agent_act
+    _c_demonstrate = _c.agent_demonstrate
+    _c_observe = _c.agent_observe
     _c_reset = _c.agent_reset
     _c_set = _c.agent_set
     _c_hash = _c.agent_weights_hash
@@ -82,32 +74,20 @@ class Agent(Decider):
         """Where it computes: "cpu", or its GPU's name."""
         return str(self._call(_c.agent_device).decode())
 
-    def observe(
-        self,
-        rewards: ArrayLike,
-        terminated: ArrayLike = False,
-        truncated: ArrayLike = False,
-        final_observations: ArrayLike | None = None,
-        slots: ArrayLike | None = None,
-    ) -> None:
-        """Reports what followed each slot's action. Each argument has an entry per slot, or is one on its own.
+    def override(self, actions: ArrayLike, slots: ArrayLike | None = None) -> None:
+        """Tells which actions were really taken, between act() and observe(). They are learned from, and not imitated.
 
-        `final_observations` is read only where an episode was truncated, and can be None if none was.
+        An action that equals the slot's own changes nothing, so every slot can be reported on every step.
         """
-        values = numbers("rewards", rewards, np.float32)
-        if values.ndim > 1:
-            raise ArgumentError(f"rewards has the shape {values.shape}, but must have one number for each slot")
-        count = integer("the count", values.size)
-        ends = np.zeros(values.shape, np.uint8)
-        ends[_flags("terminated", terminated, values.shape)] = _c.END_TERMINATED
-        ends[_flags("truncated", truncated, values.shape)] |= _c.END_TRUNCATED
-        finals = None
-        if final_observations is not None:
-            rows, batch = self._spaces._readable("final_observations", final_observations)
-            if math.prod(batch) != count:
-                raise ArgumentError(f"final_observations has {math.prod(batch)} rows, but rewards has {count}")
-            finals = rows.ctypes
-        self._call(_c.agent_observe, count, slot_list(slots, count), values.ctypes, finals, ends.ctypes)
+        taken = self._spaces._action_rows(actions)
+        count = integer("the count", len(taken))
+        self._call(_c.agent_override, count, slot_list(slots, count), taken.ctypes)
+
+    def add_recording(self, recording: Recording) -> None:
+        """Copies a recording's episodes into the demonstrations, which the setting `demonstration_size` limits."""
+        if not isinstance(recording, Recording):
+            raise ArgumentError(f"recording is {recording!r}, but must be a Recording")
+        self._call(lambda agent: recording._call(partial(_c.agent_add_recording, agent)))
 
     def learn(self, max_updates: int | None = None, max_seconds: float = math.inf) -> int:
         """Runs the updates that are due, up to either limit, and returns how many it finished.
@@ -161,6 +141,26 @@ class Agent(Decider):
             raise ArgumentError(f"policy is {policy!r}, but must be a Policy")
         self._call(lambda agent: policy._call(partial(_c.agent_adopt_policy, agent)))
 
+    def transfer(
+        self, source: "Agent", observation_map: ArrayLike | None = None, action_map: ArrayLike | None = None
+    ) -> None:
+        """Carries what `source` has learned into this fresh agent, which can have other spaces or another algorithm.
+
+        `observation_map` has the source's index, or -1, for each of this agent's inputs: the observation's values,
+        flattened, then the extra features. `action_map` has the same for the options of each choice in turn, then the
+        continuous values. None keeps the order of each, new ones last.
+        """
+        if not isinstance(source, Agent):
+            raise ArgumentError(f"source is {source!r}, but must be an Agent")
+        spaces = self._spaces
+        inputs = math.prod(spaces.observation_shape) + spaces.extra_features
+        outputs = sum(spaces.discrete_actions) + len(spaces.action_low)
+        maps = (
+            _map("observation_map", observation_map, inputs, "inputs"),
+            _map("action_map", action_map, outputs, "options and continuous values"),
+        )
+        self._call(lambda agent: source._call(partial(_c.agent_transfer, agent), *maps))
+
     def actor(self) -> Self:
         """An agent that acts and observes for this one on another thread; see the setting `actors`.
 
@@ -186,8 +186,10 @@ def _save_flags(replay: bool) -> int:
     return 0 if replay else _c.SAVE_WITHOUT_REPLAY
 
 
-def _flags(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.bool_]:
-    flags = as_array(name, values)
-    if flags.shape not in (shape, ()) or (flags.dtype.kind != "b" and not np.isin(flags, (0, 1)).all()):
-        raise ArgumentError(f"{name} is {flags.dtype} of shape {flags.shape}, but must be bools of shape {shape}")
-    return flags.astype(np.bool_, copy=False)
+def _map(name: str, entries: ArrayLike | None, length: int, counted: str) -> object:
+    if entries is None:
+        return None
+    indices = index_list(name, entries)
+    if indices.size != length:
+        raise ArgumentError(f"{name} has {indices.size} entries, but the agent has {length} {counted}")
+    return indices.ctypes

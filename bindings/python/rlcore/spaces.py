@@ -95,6 +95,15 @@ class Spaces:
         # NumPy sees no need to align bytes, but a row is aligned like a float.
         return array.copy() if array.itemsize != 4 and array.ctypes.data % 4 else array, batch
 
+    def _action_rows(self, actions: ArrayLike) -> NDArray[np.float32]:
+        """[count, action_size] for C to read, from that, from one row on its own, or from rows of one number each."""
+        values, size = numbers("actions", actions, np.float32), self.action_size
+        if values.ndim > 2 or (values.shape[-1:] != (size,) and (size > 1 or values.ndim == 2)):
+            raise ArgumentError(
+                f"actions has the shape {values.shape}, but must have {(size,)}, or a count before that"
+            )
+        return values.reshape(-1, size)
+
     def _blank(self, *count: int) -> NDArray[Any]:
         """Rows for C to write: plain observations if that is all that a row holds."""
         if self._is_plain:

@@ -1,4 +1,4 @@
-"""Action rows, turned into the members of a Gymnasium space."""
+"""Action rows, turned into the members of a Gymnasium space and back."""
 
 from typing import Any
 
@@ -7,7 +7,10 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ..errors import ArgumentError
-from ._spaces import Keys, children, describe_choices, leaves, name_of, option_ranges
+from ._spaces import Keys, children, describe_choices, leaves, member, name_of, option_ranges
+
+# The share of its range by which rounding may have put a value outside its bounds.
+_HAIR = 1e-3
 
 
 class ActionPart:
@@ -38,6 +41,21 @@ class ActionPart:
         action = (columns.astype(np.int64) + self.first).astype(space.dtype).reshape(shape)
         return action[()] if isinstance(space, spaces.Discrete) else action
 
+    def encode(self, actions: Any, batch: tuple[int, ...], clip: bool) -> NDArray[Any]:
+        """[*batch, columns]"""
+        values = member(self.name, actions, self.keys, batch + self.shape).astype(np.float64)
+        values = values.reshape(*batch, self.counts.size + self.low.size)
+        if self.low.size:
+            inside = np.clip(values, self.low, self.high)
+            slack = _HAIR * (self.high.astype(np.float64) - self.low) + np.spacing(np.abs(self.high))
+            wrong = ~np.isfinite(values) if clip else ~(np.abs(values - inside) <= slack)
+        else:
+            inside = values - self.first
+            wrong = (inside != np.floor(inside)) | (inside < 0) | (inside >= self.counts)
+        if wrong.any():
+            raise ArgumentError(f"{self.name} holds {values[wrong][0]:g}, which is outside its space, {self.space}")
+        return inside
+
 
 def action_parts(space: spaces.Space[Any]) -> list[ActionPart]:
     return [ActionPart(*leaf) for leaf in leaves("the action space", space)]
@@ -66,6 +84,12 @@ class Actions:
         choices = rows[..., : len(self.options)]
         if (wrong := (choices != np.floor(choices)) | (choices < 0) | (choices >= self.options)).any():
             raise ArgumentError(f"rows holds the choice {choices[wrong][0]!s}, which is no option's index")
+
+    def encode(self, actions: Any, batch: tuple[int, ...], clip: bool) -> NDArray[np.float32]:
+        rows = np.empty((*batch, len(self.options) + len(self.low)), np.float32)
+        for part, columns in self._places.values():
+            rows[..., columns] = part.encode(actions, batch, clip)
+        return rows
 
     def decode(self, rows: NDArray[np.float32]) -> Any:
         """One action for one row, or a vector environment's batch for [count] rows."""

@@ -7,9 +7,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from .._convert import as_array
 from ..errors import ArgumentError
-from ._spaces import Keys, describe_choices, leaves, name_of, option_ranges
+from ._spaces import Keys, describe_choices, leaves, member, name_of, option_ranges
 
 
 class Part:
@@ -36,11 +35,7 @@ class Part:
 
     def values(self, observations: Any, batch: tuple[int, ...]) -> NDArray[Any]:
         """[*batch, *shape]"""
-        values = as_array(self.name, member(observations, self.keys))
-        if values.shape != batch + self.shape:
-            raise ArgumentError(f"{self.name} has the shape {values.shape}, but its space says {batch + self.shape}")
-        if values.dtype.kind not in "biuf":
-            raise ArgumentError(f"{self.name} has the dtype {values.dtype}, but must hold real numbers")
+        values = member(self.name, observations, self.keys, batch + self.shape)
         if self._exact_dtype is None or values.dtype == self._exact_dtype:
             return values
         with np.errstate(invalid="ignore"):
@@ -68,12 +63,3 @@ class Part:
 
 def observation_parts(space: spaces.Space[Any]) -> list[Part]:
     return [Part(*leaf) for leaf in leaves("the space of observation", space)]
-
-
-def member(observations: Any, keys: Keys) -> Any:
-    try:
-        for key in keys:
-            observations = observations[key]
-    except (LookupError, TypeError):
-        raise ArgumentError(f"{name_of('observation', keys)} is missing, but its space has it") from None
-    return observations

@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from .._convert import as_array
 from ..errors import ArgumentError
 
 Keys: TypeAlias = tuple[Hashable, ...]
@@ -39,6 +40,21 @@ def leaves(root: str, space: spaces.Space[Any], keys: Keys = ()) -> Iterator[tup
 def name_of(root: str, keys: Keys) -> str:
     # Files record these names, and the repr of a NumPy scalar depends on NumPy's version.
     return root + "".join(f"[{key.item() if isinstance(key, np.generic) else key!r}]" for key in keys)
+
+
+def member(name: str, whole: Any, keys: Keys, shape: tuple[int, ...]) -> NDArray[Any]:
+    """The numbers that `keys` lead to in an observation or an action, which messages call `name`."""
+    try:
+        for key in keys:
+            whole = whole[key]
+    except (LookupError, TypeError):
+        raise ArgumentError(f"{name} is missing, but its space has it") from None
+    values = as_array(name, whole)
+    if values.shape != shape:
+        raise ArgumentError(f"{name} has the shape {values.shape}, but its space says {shape}")
+    if values.dtype.kind not in "biuf":
+        raise ArgumentError(f"{name} has the dtype {values.dtype}, but must hold real numbers")
+    return values
 
 
 def option_ranges(space: spaces.Space[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

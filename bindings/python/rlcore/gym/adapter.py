@@ -114,6 +114,13 @@ class Adapter:
         self._actions.check(rows)
         return self._actions.decode(rows)
 
+    def action_rows(self, actions: Any, count: int | None = None, *, clip: bool = False) -> NDArray[np.float32]:
+        """The row of one action, or the [count] rows of a vector environment's, for demonstrate() and override().
+
+        A value within a thousandth of its range outside its bounds is clipped. With `clip`, any finite one is.
+        """
+        return self._actions.encode(actions, () if count is None else (count,), clip)
+
     def _sees_codes(self, observations: Any, count: int | None, normalised: bool) -> bool:
         main, batch = self._main, () if count is None else (count,)
         return bool(main and main.is_bytes and look_like_codes(main.values(observations, batch), main.size, normalised))
