@@ -8,7 +8,7 @@ namespace RLCore
     /// <summary>
     /// The part of an agent that plays. <see cref="Agent.CreateActor"/> makes one for another thread.
     /// </summary>
-    public unsafe class Actor : Decider<AgentHandle>
+    public unsafe class Actor : Decider<AgentHandle>, IPupil
     {
         // So that reading a metric in every frame makes no garbage.
         readonly Dictionary<string, byte[]> encodedNames =
@@ -18,20 +18,42 @@ namespace RLCore
 
         public string[] MetricNames => Utf8.List(index => Utf8.Decode(Native.rlcore_agent_metric_name(Handle, index)));
 
-        /// <summary>Reports what followed the actions of slots 0, 1 and so on: one for each reward.</summary>
-        /// <param name="finalObservations">A row for each slot, read only where its episode was truncated.</param>
+        /// <summary>
+        /// Tells which actions slots 0, 1 and so on really took, between Act and Observe: one for each row. They are
+        /// learned from, and not imitated. One that equals the slot's own changes nothing.
+        /// </summary>
+        public void Override(float[] actions) => Override(Rows.CountActions(actions), null, actions);
+
+        /// <summary>
+        /// Overrides in the first <paramref name="count"/> slots, or 0 to count - 1 for null. Arrays can be longer.
+        /// </summary>
+        public void Override(int count, int[] slots, float[] actions)
+        {
+            Rows.RequireActions(count, slots, actions);
+            fixed (int* which = slots)
+            fixed (float* taken = actions)
+                Check(Native.rlcore_agent_override(Handle, count, which, taken));
+        }
+
+        public void Demonstrate(Observations observations, float[] actions) =>
+            Demonstrate(Rows.Count(observations), null, observations, actions);
+
+        public void Demonstrate(int count, int[] slots, Observations observations, float[] actions)
+        {
+            Rows.RequireActions(count, slots, actions);
+            using (Pinned seen = Rows.Pin(observations, count, nameof(observations)))
+            fixed (int* which = slots)
+            fixed (float* taken = actions)
+                Check(Native.rlcore_agent_demonstrate(Handle, count, which, seen.Start, taken));
+        }
+
         public void Observe(float[] rewards, End[] ends, Observations finalObservations = default(Observations)) =>
             Observe(rewards?.Length ?? 0, null, rewards, ends, finalObservations);
 
-        /// <summary>
-        /// Reports on the first <paramref name="count"/> slots, or 0 to count - 1 for null. Arrays can be longer.
-        /// </summary>
         public void Observe(int count, int[] slots, float[] rewards, End[] ends,
                             Observations finalObservations = default(Observations))
         {
-            Rows.RequireSlots(slots, count);
-            Rows.Require(rewards, count, 1, nameof(rewards));
-            Rows.Require(ends, count, 1, nameof(ends));
+            Rows.RequireOutcomes(count, slots, rewards, ends);
             using (Pinned finals = Rows.Pin(finalObservations, count, nameof(finalObservations), optional: true))
             fixed (int* which = slots)
             fixed (float* earned = rewards)

@@ -83,6 +83,33 @@ namespace RLCore
         public void Adopt(Policy policy) =>
             Check(Native.rlcore_agent_adopt_policy(Handle, HandleOf(policy, nameof(policy))));
 
+        /// <summary>Copies a recording's episodes into the demonstrations, which `demonstration_size` limits.</summary>
+        public void AddRecording(Recording recording) =>
+            Check(Native.rlcore_agent_add_recording(Handle, HandleOf(recording, nameof(recording))));
+
+        /// <summary>
+        /// Carries what <paramref name="source"/> has learned into this fresh agent, which can have other spaces or
+        /// another algorithm. A null map keeps the order, new ones last.
+        /// </summary>
+        /// <param name="observationMap">
+        /// The source's index, or -1, for each of this agent's inputs: the observation's values, then extra features.
+        /// </param>
+        /// <param name="actionMap">The same for the options of each choice in turn, then the continuous values.</param>
+        public void Transfer(Agent source, int[] observationMap = null, int[] actionMap = null)
+        {
+            using (Config spaces = CopyConfig())
+            {
+                int inputs = 1, outputs = Rows.ActionLength;
+                foreach (int size in spaces.GetIntegers("observation_shape")) inputs *= size;
+                inputs += (int)spaces.GetNumber("extra_features");
+                foreach (int options in spaces.GetIntegers("discrete_actions")) outputs += options - 1;
+                if (observationMap != null) Rows.RequireExactly(observationMap, inputs, 1, nameof(observationMap));
+                if (actionMap != null) Rows.RequireExactly(actionMap, outputs, 1, nameof(actionMap));
+            }
+            fixed (int* seen = observationMap, done = actionMap)
+                Check(Native.rlcore_agent_transfer(Handle, HandleOf(source, nameof(source)), seen, done));
+        }
+
         /// <summary>
         /// Writes a checkpoint, atomically. With its replay buffer, the loaded agent goes on with the same bits.
         /// </summary>

@@ -62,6 +62,10 @@ namespace RLCore
         /// <summary>With a decimal point, whatever the player's language.</summary>
         internal static string Text(double value) => value.ToString("R", CultureInfo.InvariantCulture);
 
+        internal int[] GetIntegers(string key) => Array.ConvertAll(
+            Get(key).Split(new[] { ',' }, StringSplitOptions.RemoveEmptyEntries),
+            item => int.Parse(item, CultureInfo.InvariantCulture));
+
         internal static Config CopyOf(IntPtr settings, Handle owner)
         {
             IntPtr copy;

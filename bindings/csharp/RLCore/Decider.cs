@@ -51,8 +51,7 @@ namespace RLCore
 
         public void Act(int count, int[] slots, Observations observations, float[] actions)
         {
-            Rows.RequireSlots(slots, count);
-            Rows.Require(actions, count, Rows.ActionLength, nameof(actions));
+            Rows.RequireActions(count, slots, actions);
             using (Pinned seen = Rows.Pin(observations, count, nameof(observations)))
             fixed (int* which = slots)
             fixed (float* chosen = actions)

@@ -40,8 +40,7 @@ namespace RLCore
         /// <summary>Acts, and scores every discrete option: Q-values for DQN, otherwise probabilities.</summary>
         public void ActWithScores(int count, int[] slots, Observations observations, float[] actions, float[] scores)
         {
-            Rows.RequireSlots(slots, count);
-            Rows.Require(actions, count, Rows.ActionLength, nameof(actions));
+            Rows.RequireActions(count, slots, actions);
             Rows.Require(scores, count, ScoreLength, nameof(scores));
             using (Pinned seen = Rows.Pin(observations, count, nameof(observations)))
             fixed (int* which = slots)

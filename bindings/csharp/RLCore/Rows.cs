@@ -20,6 +20,8 @@ namespace RLCore
 
         public static implicit operator Observations(float[] values) => new Observations { Values = values };
         public static implicit operator Observations(byte[] values) => new Observations { Values = values };
+        public static explicit operator float[](Observations rows) => (float[])rows.Values;
+        public static explicit operator byte[](Observations rows) => (byte[])rows.Values;
     }
 
     /// <summary>The sizes of an observation row and an action row, which every array is checked against.</summary>
@@ -42,14 +44,10 @@ namespace RLCore
         public int ActionLength { get; }
 
         /// <summary>The number of rows in observations that hold nothing else.</summary>
-        internal int Count(Observations observations)
-        {
-            int length = Typed(observations, nameof(observations)).Length;
-            if (length % ObservationLength == 0) return length / ObservationLength;
-            throw new ArgumentException(
-                $"observations has {length} values, but must have whole rows of {ObservationLength}",
-                nameof(observations));
-        }
+        internal int Count(Observations observations) =>
+            WholeRows(Typed(observations, nameof(observations)), ObservationLength, nameof(observations));
+
+        internal int CountActions(float[] actions) => WholeRows(actions, ActionLength, nameof(actions));
 
         internal Pinned Pin(Observations observations, int count, string name, bool optional = false)
         {
@@ -61,15 +59,44 @@ namespace RLCore
         internal static void Require(Array values, int count, int rowLength, string name)
         {
             if (values == null) throw new ArgumentNullException(name);
-            long needed = (long)count * rowLength;
-            if (values.Length >= needed) return;
-            throw new ArgumentException(
-                $"{name} has {values.Length} values, but must have {needed}: {count} x {rowLength}", name);
+            if (values.Length < (long)count * rowLength) throw WrongLength(values, count, rowLength, name);
+        }
+
+        internal static void RequireExactly(Array values, int count, int rowLength, string name)
+        {
+            Require(values, count, rowLength, name);
+            if (values.Length > (long)count * rowLength) throw WrongLength(values, count, rowLength, name);
         }
 
         internal static void RequireSlots(int[] slots, int count)
         {
             if (slots != null) Require(slots, count, 1, nameof(slots));
+        }
+
+        internal void RequireActions(int count, int[] slots, float[] actions)
+        {
+            RequireSlots(slots, count);
+            Require(actions, count, ActionLength, nameof(actions));
+        }
+
+        internal static void RequireOutcomes(int count, int[] slots, float[] rewards, End[] ends)
+        {
+            RequireSlots(slots, count);
+            Require(rewards, count, 1, nameof(rewards));
+            Require(ends, count, 1, nameof(ends));
+        }
+
+        static ArgumentException WrongLength(Array values, int count, int rowLength, string name) =>
+            new ArgumentException(
+                $"{name} has {values.Length} values, but must have {(long)count * rowLength}: {count} x {rowLength}",
+                name);
+
+        static int WholeRows(Array values, int rowLength, string name)
+        {
+            if (values == null) throw new ArgumentNullException(name);
+            if (values.Length % rowLength == 0) return values.Length / rowLength;
+            throw new ArgumentException(
+                $"{name} has {values.Length} values, but must have whole rows of {rowLength}", name);
         }
 
         Array Typed(Observations observations, string name)

@@ -60,6 +60,95 @@ static class Tests
         }
     }
 
+    public static void AnAgentCopiesWhatItIsShownLiveOrRecorded()
+    {
+        const string Signs = "observation_shape=1 discrete_actions=2 slots=6";
+        using (Agent live = new Agent("bc", Signs), later = new Agent("bc", Signs))
+        using (var recording = new Recording(live.CopyConfig()))
+        {
+            float[] signs = { -1, 1 }, copied = new float[2];
+            End[] ends = { End.Terminated, End.Terminated };
+            for (int step = 0; step < 100; step++)
+            {
+                live.Demonstrate(2, new[] { 5, 2 }, signs, new float[] { 1, 0 });
+                live.Observe(2, new[] { 2, 5 }, new float[2], ends);
+                recording.Demonstrate(signs, new float[] { 0, 1 });
+                recording.Observe(new float[2], ends);
+            }
+            later.AddRecording(recording);
+            foreach (Agent agent in new[] { live, later })
+            {
+                agent.Learn();
+                agent.CreatePolicy().Act(signs, copied);
+                Expect(copied[agent == live ? 0 : 1] == 1 && copied.Sum() == 1, "its own teacher's actions");
+            }
+        }
+    }
+
+    public static void OnlyAChangedActionCountsAsOverridden()
+    {
+        using (var agent = new Agent("ppo", Small))
+        {
+            float[] actions = new float[4];
+            Refused(Status.Order, "slot 3", () => agent.Override(1, new[] { 3 }, actions));
+            agent.Act(new float[6], actions);
+            actions[2] = 1 - actions[2];
+            agent.Override(actions);
+            agent.Observe(new float[2], new[] { End.Terminated, End.Terminated });
+            Expect(agent.Metric("overridden_steps") == 1, "one overridden step");
+        }
+    }
+
+    public static void ATransferFollowsItsMaps()
+    {
+        using (var source = new Agent("dqn", "observation_shape=2 discrete_actions=2 seed=3"))
+        using (var heir = new Agent("dqn", "observation_shape=2 extra_features=1 discrete_actions=3"))
+        {
+            Short("observationMap has 2 values, but must have 3", () => heir.Transfer(source, new int[2]));
+            Short("actionMap has 4 values, but must have 3", () => heir.Transfer(source, null, new int[4]));
+            Short("source", () => heir.Transfer(null));
+            heir.Transfer(source, new[] { 1, -1, 0 }, new[] { -1, 1, 0 });
+            float[] before = new float[2], after = new float[3];
+            source.CreatePolicy().ActWithScores(1, null, new[] { 0.5f, -1 }, new float[1], before);
+            heir.CreatePolicy().ActWithScores(1, null, new[] { -1, 7, 0.5f }, new float[1], after);
+            Expect(Math.Abs(before[0] - before[1]) > 1e-4, "two scores that differ");
+            Expect(Math.Abs(after[2] - before[0]) + Math.Abs(after[1] - before[1]) < 1e-5, "the source's scores");
+        }
+        using (var mixed = new Agent("ppo", "observation_shape=2,3 discrete_actions=2,3 action_low=0 action_high=1"))
+        {
+            Short("must have 6", () => mixed.Transfer(mixed, new int[0]));
+            Short("must have 6", () => mixed.Transfer(mixed, null, new int[0]));
+        }
+    }
+
+    public static void ARecordingGivesItsEpisodesBackAndGrowsAcrossRuns()
+    {
+        string path = Path.Combine(folder, "recording");
+        var spaces = new Config("bc", "observation_shape=4 observation_type=byte discrete_actions=2");
+        byte[] rows = { 1, 2, 3, 4, 5, 6, 7, 8 };
+        using (var first = new Recording(spaces))
+        {
+            first.AddEpisode(rows, new float[] { 1 }, new[] { 0.5f }, End.Truncated);
+            first.Save(path);
+        }
+        using (Recording recording = Recording.Load(path))
+        {
+            recording.Append(Recording.FromBytes(recording.ToBytes()));
+            int[] slot = { 900 };
+            recording.Demonstrate(1, slot, rows, new float[1]);
+            recording.Reset(1, slot);
+            recording.Demonstrate(1, slot, new byte[] { 9, 9, 9, 9 }, new float[1]);
+            recording.Observe(1, slot, new float[] { 2 }, new[] { End.Terminated });
+            Expect(recording.EpisodeCount == 3 && recording.StepCount == 3, "three episodes of a step each");
+            Episode copy = recording.ReadEpisode(1), last = recording.ReadEpisode(2);
+            Expect(((byte[])copy.Observations).SequenceEqual(rows) && copy.End == End.Truncated, "the final row");
+            Expect(copy.Actions.Single() == 1 && copy.Rewards.Single() == 0.5f, "the action and the reward");
+            Expect(((byte[])last.Observations).Sum(value => value) == 36 && last.End == End.Terminated, "one row");
+            Refused(Status.Argument, "index", () => recording.ReadEpisode(3));
+            Refused(Status.Argument, "observation_shape", () => new Agent("ppo", Small).AddRecording(recording));
+        }
+    }
+
     public static void ErrorsCarryTheLibrarysReason()
     {
         Refused(Status.Argument, "gamma", () => new Config("ppo", "gama=0.9"));
@@ -109,6 +198,24 @@ static class Tests
             Short("rewards has 1", () => env.Step(plenty, plenty, one, ends));
             Short("ends has 1", () => env.Step(plenty, plenty, plenty, new End[1]));
             Short("finalObservations has 1", () => env.Step(plenty, plenty, plenty, ends, one));
+            var recording = new Recording(agent.CopyConfig());
+            foreach (IPupil pupil in new IPupil[] { agent, recording })
+            {
+                Short("actions has 1", () => pupil.Demonstrate(new float[3], one));
+                Short("observations has 1", () => pupil.Demonstrate(1, null, one, plenty));
+                Short("slots has 0", () => pupil.Demonstrate(1, new int[0], plenty, plenty));
+                Short("finalObservations has 1", () => pupil.Observe(one, ends, one));
+                Short("ends has 0", () => pupil.Observe(one, new End[0]));
+            }
+            Short("actions has 1 values, but must have whole rows of 2", () => agent.Override(one));
+            Short("actions has 1", () => agent.Override(1, null, one));
+            Short("slots has 1", () => recording.Reset(2, new int[1]));
+            Short("observations has 3 values, but must have 6",
+                () => recording.AddEpisode(new float[3], new float[2], one, End.Truncated));
+            Short("observations has 6 values, but must have 3",
+                () => recording.AddEpisode(new float[6], new float[2], one, End.Terminated));
+            Short("actions has 1", () => recording.AddEpisode(new float[3], one, one, End.Terminated));
+            Short("recording", () => agent.AddRecording(null));
             Short("observations", () => agent.Act((float[])null, plenty));
             Short("policy", () => agent.Adopt(null));
             Expect(agent.Metric("steps") == 0, "no call to have gone through");
