@@ -5,11 +5,11 @@ local call = require("rlcore.call")
 local Config = require("rlcore.config")
 local Env = require("rlcore.env")
 local Policy = require("rlcore.policy")
-local Rows = require("rlcore.rows")
+local Recording = require("rlcore.recording")
 local Snapshot = require("rlcore.snapshot")
 
 local library, check, limit = c.library, call.check, call.limit
-local Agent = require("rlcore.decider")("agent")
+local Agent = require("rlcore.pupil")(require("rlcore.decider")("agent"))
 local finished, metric = ffi.new("int32_t[1]"), ffi.new("double[1]")
 
 -- With `env`, the agent gets its spaces.
@@ -21,12 +21,17 @@ function Agent.new(algorithm, settings, env)
     return self
 end
 
--- Reports what followed each slot's action. `final_observations` can be nil unless an episode was truncated.
-function Agent:observe(rewards, ends, final_observations, slots)
-    local rows, count = self._rows, Rows.length("rewards", rewards)
-    local finals = final_observations and rows:observations("final_observations", final_observations, count) or nil
-    check(library.rlcore_agent_observe(self:pointer(), count, rows:slots(slots, count),
-        rows:floats("rewards", rewards, count, 1), finals, rows:ends(ends, count)))
+-- Tells which actions were really taken, between act and observe. They are learned from, and not imitated.
+function Agent:override(actions, slots)
+    local rows = self._rows
+    local count = rows:count_actions(actions)
+    check(library.rlcore_agent_override(self:pointer(), count, rows:slots(slots, count),
+        rows:floats("actions", actions, count, rows.action_floats)))
+end
+
+-- Copies a recording's episodes into the demonstrations.
+function Agent:add_recording(recording)
+    check(library.rlcore_agent_add_recording(self:pointer(), Recording:pointer_of("recording", recording)))
 end
 
 -- Runs the updates that are due, up to either limit (nil for none), and returns how many it finished.
@@ -58,6 +63,17 @@ end
 -- Takes a policy's weights and normaliser, to train on from there.
 function Agent:adopt(policy)
     check(library.rlcore_agent_adopt_policy(self:pointer(), Policy:pointer_of("policy", policy)))
+end
+
+-- Carries what `source` has learned into this fresh agent. The maps list the source's index, from 0 as in C, or -1 for
+-- each of this agent's inputs, and for each of its options and continuous values. nil keeps the order, new ones last.
+function Agent:transfer(source, observation_map, action_map)
+    local inputs, outputs = 1, #self:get("action_low")
+    for _, size in ipairs(self:get("observation_shape")) do inputs = inputs * size end
+    for _, options in ipairs(self:get("discrete_actions")) do outputs = outputs + options end
+    local seen = self._rows:map("observation_map", observation_map, inputs + self:get("extra_features"))
+    local done = self._rows:map("action_map", action_map, outputs)
+    check(library.rlcore_agent_transfer(self:pointer(), Agent:pointer_of("source", source), seen, done))
 end
 
 function Agent:to_string()

@@ -18,8 +18,7 @@ return function(kind)
     function Decider.make(create)
         local self = Decider:own(create)
         self._rows = Rows.new(native.row_sizes, self:pointer(), native.config(self:pointer()))
-        self.observation_length = self._rows.of_bytes and self._rows.observation_bytes or self._rows.observation_floats
-        self.action_length = self._rows.action_floats
+        self.observation_length, self.action_length = self._rows:row_lengths()
         return self
     end
 

@@ -9,6 +9,8 @@ Rows.__index = Rows
 
 local arrays = {
     slots = ffi.typeof("int32_t[?]"),
+    observation_map = ffi.typeof("int32_t[?]"),
+    action_map = ffi.typeof("int32_t[?]"),
     ends = ffi.typeof("uint8_t[?]"),
     floats = ffi.typeof("float[?]"),
 }
@@ -25,6 +27,11 @@ function Rows.new(row_sizes, pointer, config)
         arrays = {},
         lengths = {},
     }, Rows)
+end
+
+-- The elements in an observation row, and in an action row.
+function Rows:row_lengths()
+    return self.of_bytes and self.observation_bytes or self.observation_floats, self.action_floats
 end
 
 -- The array for the argument `name`, which is kept from call to call.
@@ -57,20 +64,25 @@ function Rows:floats(name, list, count, row_length)
     return array
 end
 
-local function wholes(self, name, item, list, count, high)
+local function wholes(self, name, item, list, count, low, high)
     expect(name, Rows.length(name, list), count, 1)
     local array = self:array(name, count)
-    for i = 1, count do array[i - 1] = call.whole(item, list[i], 0, high) end
+    for i = 1, count do array[i - 1] = call.whole(item, list[i], low, high) end
     return array
 end
 
 function Rows:slots(list, count)
     if list == nil then return nil end
-    return wholes(self, "slots", "a slot", list, count, c.NO_LIMIT)
+    return wholes(self, "slots", "a slot", list, count, 0, c.NO_LIMIT)
 end
 
 function Rows:ends(list, count)
-    return wholes(self, "ends", "an end", list, count, c.END_TERMINATED + c.END_TRUNCATED)
+    return wholes(self, "ends", "an end", list, count, 0, c.END_TERMINATED + c.END_TRUNCATED)
+end
+
+function Rows:map(name, list, count)
+    if list == nil then return nil end
+    return wholes(self, name, "an entry of " .. name, list, count, -1, c.NO_LIMIT)
 end
 
 -- Observations are a list of numbers, or a string where `observation_type` is `byte`.
@@ -80,10 +92,17 @@ function Rows:row_length(name, observations)
     call.fail("%s is a %s, but must be a string, since observation_type is byte", name, type(observations))
 end
 
-function Rows:count(observations)
-    local row_length, length = self:row_length("observations", observations)
+local function whole_rows(name, row_length, length)
     if length % row_length == 0 then return length / row_length end
-    call.fail("observations has %d values, but must have whole rows of %d", length, row_length)
+    call.fail("%s has %d values, but must have whole rows of %d", name, length, row_length)
+end
+
+function Rows:count(observations)
+    return whole_rows("observations", self:row_length("observations", observations))
+end
+
+function Rows:count_actions(actions)
+    return whole_rows("actions", self.action_floats, Rows.length("actions", actions))
 end
 
 function Rows:observations(name, observations, count)

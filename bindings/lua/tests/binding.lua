@@ -48,6 +48,75 @@ test("a snapshot is taken between steps, and outlives its agent once complete", 
     assert(snapshot:step() and snapshot:to_string() == expected and rlcore.load_agent(path):to_string() == expected)
 end)
 
+test("an agent copies what it is shown, live or recorded", function()
+    local settings = { observation_shape = 1, discrete_actions = 2, slots = 6 }
+    local live, later = rlcore.agent("bc", settings), rlcore.agent("bc", settings)
+    local recording = rlcore.recording(live)
+    for _ = 1, 100 do
+        live:demonstrate({ -1, 1 }, { 1, 0 }, { 5, 0 })
+        live:observe({ 0, 0 }, { 1, 1 }, nil, { 0, 5 })
+        recording:demonstrate({ -1, 1 }, { 0, 1 })
+        recording:observe({ 0, 0 }, { 1, 1 })
+    end
+    later:add_recording(recording)
+    for agent, expected in pairs({ [live] = "10", [later] = "01" }) do
+        agent:learn()
+        assert(table.concat(agent:policy():act({ -1, 1 })) == expected)
+    end
+end)
+
+test("only a changed action counts as overridden", function()
+    local agent = small()
+    refused("slot 3", agent.override, agent, { 0, 0 }, { 3 })
+    local actions = agent:act({ 0, 0, 0, 0, 0, 0 }, { 3, 0 })
+    actions[3] = 1 - actions[3]
+    agent:override(actions, { 3, 0 })
+    agent:observe({ 0, 0 }, { 1, 1 }, nil, { 3, 0 })
+    assert(agent:metric("overridden_steps") == 1)
+end)
+
+test("a transfer follows its maps, whose entries count from 0", function()
+    local source = rlcore.agent("dqn", { observation_shape = 2, discrete_actions = 2, seed = 3 })
+    local heir = rlcore.agent("dqn", { observation_shape = 2, extra_features = 1, discrete_actions = 3 })
+    refused("observation_map has 2 values, but must have 3", heir.transfer, heir, source, { 0, 1 })
+    refused("action_map has 0 values, but must have 3", heir.transfer, heir, source, nil, {})
+    refused("an entry of action_map is 0.5", heir.transfer, heir, source, nil, { 0.5, 1, -1 })
+    refused("is 2, but must be from -1 to 1", heir.transfer, heir, source, { 1, 2, -1 })
+    refused("must be an rlcore agent", heir.transfer, heir, source:policy())
+    heir:transfer(source, { 1, -1, 0 }, { -1, 1, 0 })
+    local _, before = source:policy():act_with_scores({ 0.5, -1 })
+    local _, after = heir:policy():act_with_scores({ -1, 7, 0.5 })
+    assert(math.abs(before[1] - before[2]) > 1e-4)
+    assert(math.abs(after[3] - before[1]) + math.abs(after[2] - before[2]) < 1e-5)
+end)
+
+test("a recording gives its episodes back, and grows across runs", function()
+    local agent = rlcore.agent("bc", { observation_shape = 4, observation_type = "byte", discrete_actions = 2 })
+    local first = rlcore.recording(agent:policy())
+    first:add_episode("abcdefgh", { 1 }, { 0.5 }, rlcore.END_TRUNCATED)
+    first:save(path)
+    local recording = rlcore.load_recording(path)
+    recording:append(rlcore.recording_from_string(first:to_string()))
+    for _, slots in ipairs({ { 900 }, false }) do
+        recording:demonstrate("lost", { 1 }, { 900 })
+        recording:reset(slots or nil)
+    end
+    recording:demonstrate("last", { 0 }, { 900 })
+    recording:observe({ 2 }, { rlcore.END_TERMINATED }, nil, { 900 })
+    assert(table.concat({ recording:size() }, " ") == "3 3")
+    for number, expected in ipairs({ "abcdefgh 1 0.5 2", "abcdefgh 1 0.5 2", "last 0 2 1" }) do
+        local observations, actions, rewards, ending = recording:episode(number)
+        assert(table.concat({ observations, table.concat(actions), table.concat(rewards), ending }, " ") == expected)
+    end
+    refused("is 0, but must be a whole number from 1 to 3", recording.episode, recording, 0)
+    refused("observation_shape", agent.add_recording, small(), recording)
+
+    local floats = rlcore.recording(small())
+    floats:add_episode({ 1, 2, 3, 4, 5, 6 }, { 1, 2, 0, 1 }, { 7, 8 }, rlcore.END_TERMINATED)
+    local observations, actions = floats:episode(1)
+    assert(table.concat(observations) == "123456" and table.concat(actions) == "1201")
+end)
+
 test("errors carry the library's reason", function()
     refused("gamma", rlcore.agent, "ppo", { gama = 0.9 })
     refused("größe %s", rlcore.agent, "größe %s", {})
@@ -72,6 +141,17 @@ test("wrong sizes and types never reach the library", function()
     refused("an end is 256", agent.observe, agent, { 0 }, { 256 })
     refused("final_observations has 3 values, but must have 6", agent.observe, agent, { 0, 0 }, { 2, 2 }, row)
     refused("actions has 1 values, but must have 2", env.step, env, { 0 })
+    local recording = rlcore.recording(agent)
+    for _, pupil in ipairs({ agent, recording }) do
+        refused("actions has 1 values, but must have 2", pupil.demonstrate, pupil, row, { 0 })
+        refused("slots has 0 values, but must have 1", pupil.demonstrate, pupil, row, { 0, 0 }, {})
+    end
+    refused("actions has 3 values, but must have whole rows of 2", agent.override, agent, row)
+    refused("observations has 3 values, but must have 6", recording.add_episode, recording, row, { 0, 0 }, { 0 }, 2)
+    refused("actions has 3 values, but must have 2", recording.add_episode, recording, row, row, { 0 }, 1)
+    refused("the end is nil", recording.add_episode, recording, row, { 0, 0 }, { 0 })
+    refused("must be an rlcore recording", agent.add_recording, agent, env)
+    refused("must be an rlcore agent, policy or recording", rlcore.recording, path)
     refused("max_microseconds is nan", agent.learn, agent, nil, 0 / 0)
     refused("must be an rlcore policy", agent.adopt, agent, env)
     refused("must be an rlcore env", rlcore.agent, "ppo", {}, agent)
