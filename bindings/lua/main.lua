@@ -3,3 +3,4 @@ local game = require("pond.game")
 
 love.load, love.update, love.draw = game.load, game.update, game.draw
 love.keypressed, love.mousepressed, love.mousemoved = game.keypressed, game.mousepressed, game.mousemoved
+love.keyreleased = game.keyreleased

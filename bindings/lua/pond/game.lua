@@ -18,6 +18,7 @@ local function start(school)
     if game.school then game.school:close() end
     game.seed = game.seed + 1
     game.school, game.world, game.hunt, game.unplayed = school, World.new(game.seed), nil, 0
+    game.leader = nil
     game.eaten, game.caught = Curve.new(), Curve.new()
 end
 
@@ -64,17 +65,19 @@ local function key_axis(less, more)
     return (love.keyboard.isDown(more) and 1 or 0) - (love.keyboard.isDown(less) and 1 or 0)
 end
 
-local function players_goal()
-    local x, y, pike = key_axis("left", "right"), key_axis("up", "down"), game.world.pike
+-- Where the player wants `fish` to swim, if anywhere.
+local function players_goal(fish)
+    local x, y = key_axis("left", "right"), key_axis("up", "down")
     if x == 0 and y == 0 then return game.pointer end
     game.pointer = nil
-    return { x = pike.x + 100 * x, y = pike.y + 100 * y }
+    return { x = fish.x + 100 * x, y = fish.y + 100 * y }
 end
 
 local function play_frame()
     local world, hunt = game.world, game.hunt
-    game.school:decide(world)
-    if hunt then world:step(players_goal()) else world:step(world:choose_prey()) end
+    if game.leader and game.leader.away then game.leader = World.nearest(game.leader, world.koi) end
+    game.school:decide(world, game.leader, game.leader and players_goal(game.leader))
+    if hunt then world:step(players_goal(world.pike)) else world:step(world:choose_prey()) end
     game.school:report(world)
 
     if world.frame % World.FRAMES_PER_SECOND == 0 then
@@ -104,13 +107,20 @@ end
 
 function game.draw()
     love.graphics.applyTransform(view())
-    scene.draw(game.world, game.hunt ~= nil)
+    scene.draw(game.world, game.hunt ~= nil, game.leader)
     panel.draw(game)
 end
 
 local function strike()
     if game.hunt then return game.world:lunge() end
     game.hunt, game.message = { frames = HUNT_FRAMES, score = 0, caught_before = game.world.caught }, nil
+    game.leader = nil
+end
+
+local function take_the_lead()
+    if game.hunt then return say("You can lead a koi once the hunt is over.") end
+    game.leader = World.nearest(game.pointer or game.world.pike, game.world.koi)
+    say("Steer the ringed koi while you hold K, and the school will copy it.")
 end
 
 function game.keypressed(key)
@@ -125,11 +135,17 @@ function game.keypressed(key)
         say("A new school, which knows nothing.")
     elseif key == "space" then
         strike()
+    elseif key == "k" then
+        take_the_lead()
     elseif key == "b" then
         game.world:scatter_bait()
     elseif key == "escape" then
         love.event.quit()
     end
+end
+
+function game.keyreleased(key)
+    if key == "k" then game.leader = nil end
 end
 
 function game.mousemoved(x, y)

@@ -54,16 +54,17 @@ function panel.draw(game)
     graphics.translate(0, World.HEIGHT)
 
     local hunt, age = game.hunt, game.school:age()
-    write(hunt and hunt.score .. " caught" or "Click to hunt", large, BRIGHT, 20, 12)
+    write(hunt and hunt.score .. " caught" or game.leader and "Leading" or "Click to hunt", large, BRIGHT, 20, 12)
     local time = hunt and math.ceil(hunt.frames / World.FRAMES_PER_SECOND) .. " seconds left" or "or press Space"
+    if game.leader then time = "until you let go of K" end
     write(("%s\nBest hunt: %d"):format(time, game.best), small, DIM, 20, 46)
     write(("Koi learning for %d:%02d"):format(age / 60, age % 60), small, GOLD, 20, 90)
 
     draw_curve(game.eaten, "Crumbs eaten a second", GOLD, 220, 25)
     draw_curve(game.caught, "Koi caught a second", CORAL, 460, 2)
 
-    write("Mouse, arrows\nClick, Space\nRight click, B\nS\nL\nN", small, BRIGHT, 700, 14, 110, "right")
-    write("swim\nlunge\nscatter bait\nsave the school\nload it\nnew school", small, DIM, 822, 14)
+    write("Mouse, arrows\nClick, Space\nRight click, B\nHold K\nS\nL\nN", small, BRIGHT, 700, 8, 110, "right")
+    write("swim\nlunge\nscatter bait\nlead a koi\nsave the school\nload it\nnew school", small, DIM, 822, 8)
 end
 
 return panel

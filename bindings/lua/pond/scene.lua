@@ -42,7 +42,7 @@ local function draw_lilies(world, drop)
     end
 end
 
-function scene.draw(world, is_played)
+function scene.draw(world, is_played, leader)
     graphics.setBlendMode("replace", "premultiplied")
     graphics.setShader(untinted)
     water:setFilter(graphics.getWidth() == World.WIDTH and "nearest" or "linear")
@@ -71,6 +71,10 @@ function scene.draw(world, is_played)
 
     graphics.setBlendMode("alpha")
     graphics.setLineWidth(1.5)
+    if leader then
+        graphics.setColor(0.6, 1, 0.7, 0.9)
+        graphics.circle("line", leader.x, leader.y, 18, 24)
+    end
     local pike = world.pike
     if is_played and pike.rest > 0 then -- how long until it can lunge again
         graphics.setColor(1, 1, 1, 0.5)

@@ -6,6 +6,7 @@ local School = {}
 School.__index = School
 
 local FRAMES_PER_DECISION, FRAMES_PER_EPISODE = 6, 600
+local STRAIGHT_ENOUGH, DART_BEYOND = 0.3, 80
 local SETTINGS = {
     slots = World.KOI,
     observation_shape = 10,
@@ -74,11 +75,27 @@ function School:close()
     self.agent:close()
 end
 
--- Asks for actions for the koi whose turn it is.
-function School:decide(world)
+local function is_due(koi)
+    return not koi.away and koi.age % FRAMES_PER_DECISION == 0
+end
+
+-- Steers the koi in `slot` towards `goal`, or straight on for nil, as an example to the others.
+local function lead(agent, world, slot, goal)
+    local koi, observation = world.koi[slot + 1], {}
+    local bearing = goal and World.bearing(koi, goal) or 0
+    koi.turn = bearing > STRAIGHT_ENOUGH and 1 or bearing < -STRAIGHT_ENOUGH and -1 or 0
+    koi.darts = goal ~= nil and World.distance(koi, goal) > DART_BEYOND
+    look(world, koi, observation)
+    agent:demonstrate(observation, { koi.turn + 1, koi.darts and 1 or 0 }, { slot })
+end
+
+-- Gives actions to the koi whose turn it is. `leader` is the one that the player steers to `goal`, or nil.
+function School:decide(world, leader, goal)
     local slots, observations = {}, {}
     for i, koi in ipairs(world.koi) do
-        if not koi.away and koi.age % FRAMES_PER_DECISION == 0 then
+        if is_due(koi) and koi == leader then
+            lead(self.agent, world, i - 1, goal)
+        elseif is_due(koi) then
             slots[#slots + 1] = i - 1
             look(world, koi, observations)
         end

@@ -79,11 +79,16 @@ function World:lunge()
     if self.pike.rest == 0 then self.pike.rest = World.LUNGE_REST end
 end
 
+-- The angle by which a fish would have to turn to face `goal`, from -pi to pi.
+function World.bearing(fish, goal)
+    return (math.atan2(goal.y - fish.y, goal.x - fish.x) - fish.heading + math.pi) % (2 * math.pi) - math.pi
+end
+
 -- `goal` is the point that the pike swims towards, or nil to drift.
 function World:move_pike(goal)
     local pike, speed = self.pike, 0.3
     if goal then
-        local turn = (math.atan2(goal.y - pike.y, goal.x - pike.x) - pike.heading + math.pi) % (2 * math.pi) - math.pi
+        local turn = World.bearing(pike, goal)
         local eagerness = math.min(1, distance(pike, goal) / PIKE_NOSE)
         pike.heading, speed = pike.heading + eagerness * clamp(turn, -PIKE_TURN, PIKE_TURN), eagerness * CRUISE
     end

@@ -7,6 +7,7 @@ end
 local game = require("pond.game")
 local rlcore = require("rlcore")
 local suite = require("tests.suite")
+local World = require("pond.world")
 local test, holds = suite.test, suite.holds
 
 dofile("main.lua")
@@ -87,6 +88,48 @@ test("a saved school comes back, and is still skilled", function()
     expect_skill()
 end)
 
+-- The scripted leader turns away from the nearest crumb, which no reward would teach.
+local function away_from_food(koi)
+    local crumb = World.nearest(koi, game.world.crumbs)
+    local scale = 150 / World.distance(koi, crumb)
+    return { x = koi.x + scale * (koi.x - crumb.x), y = koi.y + scale * (koi.y - crumb.y) }
+end
+
+-- Returns the share of the other koi's turns that went the way that the script would take.
+local function play_by_script(seconds)
+    local alike, turns = 0, 0
+    for _ = 1, 60 * seconds do
+        if game.leader then
+            local goal = away_from_food(game.leader)
+            love.mousemoved(goal.x, goal.y)
+        end
+        love.update(1 / 60)
+        for _, koi in ipairs(game.world.koi) do
+            if koi ~= game.leader and not koi.away and koi.age % 6 == 1 and koi.turn ~= 0 then
+                alike, turns = alike + (koi.turn * World.bearing(koi, away_from_food(koi)) > 0 and 1 or 0), turns + 1
+            end
+        end
+    end
+    return alike / turns
+end
+
+test("the school copies the koi that the player leads", function()
+    game.learning_microseconds = math.huge
+    local before = play_by_script(5)
+    press("k")
+    play_by_script(20)
+    local after = play_by_script(5)
+    print(("       turns like the leader's: %.0f%%, from %.0f%%"):format(100 * after, 100 * before))
+    assert(before < 0.4 and after > 0.6)
+    picture()
+
+    love.keyreleased("k")
+    play(1)
+    local shown = game.school.agent:metric("demonstrated_steps")
+    play(1)
+    assert(shown > 200 and game.school.agent:metric("demonstrated_steps") == shown)
+end)
+
 test("a damaged save gives a message, and is replaced only on request", function()
     local whole = love.filesystem.read(game.SAVE)
     local foreign = rlcore.agent("ppo", { observation_shape = 2, discrete_actions = 2 }):to_string()
@@ -109,7 +152,9 @@ test("a hunt follows the mouse, lunges, keeps score and ends", function()
     press("n")
     local pike, crumbs = game.world.pike, #game.world.crumbs
     love.mousepressed(200, 150, 1)
+    press("k")
     play(5)
+    assert(not game.leader)
     assert(math.abs(pike.x - 200) < 40 and math.abs(pike.y - 150) < 40 and pike.rest == 0)
     love.mousepressed(800, 400, 1)
     love.mousepressed(800, 400, 2)
