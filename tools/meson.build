@@ -5,6 +5,7 @@ jansson = dependency('jansson', required: get_option('tools'))
 if report_dep.found() and jansson.found()
   rlcore_program = executable('rlcore',
     'cli/advice.c',
+    'cli/demonstrations.c',
     'cli/eval.c',
     'cli/inspect.c',
     'cli/list.c',

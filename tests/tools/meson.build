@@ -1,7 +1,8 @@
 if is_variable('rlcore_program')
-  foreach part : ['usage', 'listing', 'training', 'files', 'interrupts', 'terminal', 'docs']
+  recorder = executable('record_cartpole', 'record_cartpole.c', dependencies: rlcore_dep)
+  foreach part : ['usage', 'listing', 'training', 'files', 'demonstrations', 'interrupts', 'terminal', 'docs']
     test('program_' + part, find_program('program.sh'),
-      args: [part, rlcore_program, meson.project_source_root()],
+      args: [part, rlcore_program, meson.project_source_root(), recorder],
       suite: 'program',
       timeout: 300,
     )

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Uses the rlcore program as a person would. Usage: program.sh PART PROGRAM SOURCE_ROOT
+# Uses the rlcore program as a person would. Usage: program.sh PART PROGRAM SOURCE_ROOT RECORDER
 set -euo pipefail
 part=$1
 program=$(realpath "$2")
 root=$(realpath "$3")
+recorder=$(realpath "$4")
 scratch=$(mktemp -d)
 child=
 trap '[[ -z $child ]] || kill -9 "$child" 2>/dev/null; rm -rf "$scratch"' EXIT
@@ -166,6 +167,32 @@ files() {
     head -c 2000 whole/checkpoint.safetensors >cut.safetensors
     expect 1 "cut.safetensors" inspect cut.safetensors
     expect 1 "settings.json" eval whole/settings.json
+}
+
+demonstrations() {
+    "$recorder" play 1000
+    "$recorder" empty 0
+    expect 0 "1,000 steps in 10 episodes, of which 0 terminated; mean return 100" inspect play
+    expect 0 "An empty recording" inspect empty
+    local bc=(--algorithm bc --env CartPole-v1 --set time_limit=200 --set final_episodes=10 --json) whole
+    expect 2 "--demonstrations FILE" train "${bc[@]}" --out refused
+    expect 2 "empty holds no steps" train "${bc[@]}" --demonstrations empty --out refused
+    expect 2 "observation_shape" train "${bc[@]}" --env Acrobot-v1 --demonstrations play --out refused
+    expect 2 "at least 1010" train "${bc[@]}" --set demonstration_size=50 --demonstrations play --out refused
+    expect 1 "missing" train "${bc[@]}" --demonstrations missing --out refused
+    [[ ! -e refused ]] || fail "a refused command made a folder"
+    expect 0 "reaches the mark of 190" train "${bc[@]}" --demonstrations play --until-return 190
+
+    expect 0 "Score" train "${small[@]}" --demonstrations play --set max_steps=600
+    whole=$(results)
+    expect 0 "Report" train "${small[@]}" --demonstrations play --set max_steps=333 --out split
+    expect 0 "has its demonstrations already" train --resume split --demonstrations play --set max_steps=600 --json
+    same "$(results)" "$whole"
+
+    expect 0 "Report" train "${small[@]}" --set max_steps=100 --out untaught
+    expect 1 "a recording is needed" train --resume untaught --demonstrations split/policy.safetensors
+    expect 0 "Report" train --resume untaught --demonstrations play --set max_steps=200
+    expect 0 "has its demonstrations already" train --resume untaught --demonstrations play --set max_steps=300
 }
 
 # interrupt SIGNAL CODE ARGUMENT...: signals a run once it shows progress.

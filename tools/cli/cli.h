@@ -15,7 +15,7 @@ enum { PATH_CAPACITY = 4200 };
 typedef struct options {
     const char *operands[2];
     int operand_count;
-    const char *algorithm, *env, *seed, *config, *device, *until_return, *out, *resume, *gif;
+    const char *algorithm, *env, *seed, *config, *device, *until_return, *out, *resume, *demonstrations, *gif;
     const char **sets; /* KEY=VALUE */
     int set_count, threads, episodes;
     bool json, markdown, help;
@@ -75,6 +75,9 @@ typedef struct episode_scores {
 
 int score_policy(rlcore_context *context, const rlcore_policy *policy, const rlcore_env *env, int32_t episodes,
                  uint64_t seed, episode_scores *scores);
+
+/* `path` can be NULL. An agent that has demonstrations already, from its checkpoint, is left as it is. */
+int give_demonstrations(rlcore_context *context, const char *path, rlcore_agent *agent);
 
 /* Creates or resumes the trainer that a `train` command line describes. */
 int prepare_trainer(rlcore_context *context, const options *given, rlcore_trainer **out);

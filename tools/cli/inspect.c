@@ -3,12 +3,13 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char help[] = "Usage: rlcore inspect FILE\n"
                            "\n"
-                           "Checks a policy, a checkpoint or any other safetensors file, and shows its metadata,\n"
-                           "its settings and its arrays.\n"
+                           "Checks a policy, a checkpoint, a recording or any other safetensors file, and shows\n"
+                           "its metadata, its settings and its arrays.\n"
                            "\n"
                            "Example:\n"
                            "  rlcore inspect runs/first/policy.safetensors\n";
@@ -85,6 +86,46 @@ static int print_arrays(const rlcore_file *file)
     return 0;
 }
 
+static int print_episodes(const rlcore_file *file, const rlcore_recording *recording)
+{
+    int32_t episodes, terminated = 0;
+    int64_t steps;
+    CHECK(rlcore_recording_size(recording, &episodes, &steps));
+    if (!episodes) {
+        printf("An empty recording\n");
+        return 0;
+    }
+    printf("A recording of %s step%s in %s episode%s", count_text((double)steps).text, steps == 1 ? "" : "s",
+           count_text(episodes).text, episodes == 1 ? "" : "s");
+    for (int32_t i = 0; i < episodes; i++) {
+        int32_t length;
+        uint8_t end;
+        CHECK(rlcore_recording_episode_size(recording, i, &length, &end));
+        terminated += end == RLCORE_END_TERMINATED;
+    }
+    float *rewards = calloc((size_t)steps, sizeof *rewards);
+    if (!rewards) return fail(EXIT_FAILED, "out of memory");
+    const int code = check(rlcore_file_read(file, "rewards", steps, rewards));
+    double sum = 0;
+    for (int64_t i = 0; i < steps; i++) sum += rewards[i];
+    free(rewards);
+    TRY(code);
+    printf(", of which %s terminated; mean return %s\n", count_text(terminated).text, return_text(sum / episodes).text);
+    return 0;
+}
+
+static int print_recording(rlcore_context *context, const char *path, const rlcore_file *file)
+{
+    /* Another program's file can have a "kind" too. */
+    const char *kind = rlcore_file_metadata(file, "kind");
+    if (!kind || strcmp(kind, "recording") != 0 || !rlcore_file_metadata(file, "settings")) return 0;
+    rlcore_recording *recording;
+    CHECK(rlcore_recording_load(context, path, &recording));
+    const int code = print_episodes(file, recording);
+    rlcore_recording_destroy(recording);
+    return code;
+}
+
 static int run(rlcore_context *context, const options *given)
 {
     if (!given->operand_count) return fail(EXIT_USAGE, "name a file; see rlcore inspect --help");
@@ -93,7 +134,8 @@ static int run(rlcore_context *context, const options *given)
     if (rlcore_file_metadata_key(file, 0)) printf("metadata:\n");
     print_metadata(file, false);
     print_metadata(file, true);
-    const int code = print_arrays(file);
+    int code = print_arrays(file);
+    if (!code) code = print_recording(context, given->operands[0], file);
     rlcore_file_destroy(file);
     return code;
 }

@@ -13,6 +13,7 @@ enum { OPERAND = 1, MOST_THREADS = 64, MOST_EPISODES = 1000000 };
 static const struct option known[] = {
     {"algorithm", required_argument, NULL, 'a'},
     {"config", required_argument, NULL, 'c'},
+    {"demonstrations", required_argument, NULL, 'D'},
     {"device", required_argument, NULL, 'd'},
     {"env", required_argument, NULL, 'e'},
     {"episodes", required_argument, NULL, 'n'},
@@ -52,6 +53,7 @@ static int store(options *given, int letter, const char *value)
     case 'a': given->algorithm = value; break;
     case 'c': given->config = value; break;
     case 'd': given->device = value; break;
+    case 'D': given->demonstrations = value; break;
     case 'e': given->env = value; break;
     case 'g': given->gif = value; break;
     case 'j': given->json = true; break;

@@ -144,6 +144,8 @@ static int start_run(recipe *r, rlcore_trainer **out)
     if (!*setting_text(r->configs[TRAINER], "env").text)
         return fail(EXIT_USAGE, "name an environment with --env; see rlcore list envs");
     CHECK(rlcore_trainer_create(r->context, r->configs[AGENT], r->configs[TRAINER], NULL, out));
+    /* Before the folder is made, so that its first checkpoint has them. */
+    TRY(give_demonstrations(r->context, r->given->demonstrations, rlcore_trainer_agent(*out)));
     return r->given->out ? record(*out, r->given->out) : 0;
 }
 
@@ -194,7 +196,7 @@ static int resume_run(recipe *r, rlcore_trainer **out)
     TRY(apply_options(r));
     for (int section = 0; section < SECTIONS; section++)
         TRY(apply_changes(*out, section, saved[section], r->configs[section]));
-    return 0;
+    return give_demonstrations(r->context, given->demonstrations, rlcore_trainer_agent(*out));
 }
 
 int prepare_trainer(rlcore_context *context, const options *given, rlcore_trainer **out)

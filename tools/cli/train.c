@@ -22,6 +22,8 @@ static const char help[] =
     "  --device NAME     cpu, cuda, or auto for a GPU if the networks are large (default)\n"
     "  --set KEY=VALUE   change a setting of the agent or the trainer; can be repeated\n"
     "  --config FILE     read settings from JSON, such as another run's settings.json\n"
+    "  --demonstrations FILE\n"
+    "                    learn from a recording too, or with bc from that alone\n"
     "  --until-return R  stop as soon as the policy scores R or more\n"
     "  --out DIR         write settings, logs, checkpoints, the policy, a GIF and a report\n"
     "  --resume DIR      continue the run in DIR, exactly where it stopped\n"
@@ -31,6 +33,7 @@ static const char help[] =
     "  rlcore train dqn-cartpole\n"
     "  rlcore train ppo-pendulum --seed 3 --set hidden=32,32 --out runs/pendulum\n"
     "  rlcore train --algorithm td3 --env Pendulum-v1 --until-return -200\n"
+    "  rlcore train --algorithm bc --env CartPole-v1 --demonstrations play.safetensors\n"
     "  rlcore train --resume runs/pendulum --set max_steps=500000 --set stop_at_mark=false\n"
     "\n"
     "See also: rlcore list presets, rlcore list settings ALGORITHM, rlcore list settings trainer\n";
@@ -236,4 +239,4 @@ static int run(rlcore_context *context, const options *given)
     return code;
 }
 
-const command train_command = {"train", "acdejorsStu", 1, help, run};
+const command train_command = {"train", "acdDejorsStu", 1, help, run};
