@@ -6,25 +6,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char help[] =
-    "rlcore trains and runs reinforcement-learning agents.\n"
-    "\n"
-    "Usage:\n"
-    "  rlcore train PRESET [options]                       train a tuned or classic recipe\n"
-    "  rlcore train --algorithm NAME --env NAME [options]  train from an algorithm's defaults\n"
-    "  rlcore eval POLICY_FILE [options]                   score a saved policy, or film it\n"
-    "  rlcore list presets|algorithms|envs                 show what there is\n"
-    "  rlcore list settings ALGORITHM|trainer              show what --set can change\n"
-    "  rlcore inspect FILE                                 describe a policy, checkpoint or recording\n"
-    "  rlcore COMMAND --help                               show a command's options\n"
-    "  rlcore --version\n"
-    "\n"
-    "Examples:\n"
-    "  rlcore train dqn-cartpole --out runs/first\n"
-    "  rlcore eval runs/first/policy.safetensors --gif cartpole.gif\n"
-    "  rlcore train --algorithm sac --env Pendulum-v1 --until-return -200\n"
-    "\n"
-    "The exit code is 0 on success, 1 on failure and 2 for a mistake in the command.\n";
+static const char help[] = "rlcore trains and runs reinforcement-learning agents.\n"
+                           "\n"
+                           "Usage:\n"
+                           "  rlcore train PRESET [options]                       train a tuned or classic recipe\n"
+                           "  rlcore train --algorithm NAME --env NAME [options]  train from an algorithm's defaults\n"
+                           "  rlcore eval POLICY_FILE [options]                   score a saved policy, or film it\n"
+                           "  rlcore list presets|algorithms|envs                 show what there is\n"
+                           "  rlcore list settings ALGORITHM|trainer              show what --set can change\n"
+                           "  rlcore inspect FILE                                 describe a policy or another file\n"
+                           "  rlcore COMMAND --help                               show a command's options\n"
+                           "  rlcore --version\n"
+                           "\n"
+                           "Examples:\n"
+                           "  rlcore train dqn-cartpole --out runs/first\n"
+                           "  rlcore eval runs/first/policy.safetensors --gif cartpole.gif\n"
+                           "  rlcore train --algorithm sac --env Pendulum-v1 --until-return -200\n"
+                           "\n"
+                           "The exit code is 0 on success, 1 on failure and 2 for a mistake in the command.\n";
 
 static const command *find_command(const char *name)
 {
