@@ -8,7 +8,8 @@ Parts:
   vault      20 scripted episodes of a game that random play never wins; 0.85
   clumsy     20 episodes from a teacher at 0.5, some of whose actions are random; 0.85
   mistaken   the same, from a teacher that is always wrong in some places
-  patch      a transfer to more slots, inputs and actions: the lowest later score, then the last; 0.8 of the old, then 0.85
+  patch      a transfer to more slots, inputs and actions: the old score, the lowest later one (0.8 of it), and the
+             last (0.85)
   graduate   the same from bc, after 20 scripted episodes, to each algorithm
 """
 
@@ -25,8 +26,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from games import ALGORITHMS, MARK, Game
-from harness import BUILD, add_filter, format_verdict, make_parser, output_of, print_headings, print_row, run_cells
-from harness import seeds_of
+from harness import (
+    BUILD,
+    add_filter,
+    format_verdict,
+    make_parser,
+    output_of,
+    print_headings,
+    print_row,
+    run_cells,
+    seeds_of,
+)
 
 VAULTS = [Game("vault", "teaching", "discrete"), Game("vault-glider", "teaching", "continuous")]
 TAUGHT = ("--episodes", "20")

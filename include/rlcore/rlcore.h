@@ -222,6 +222,21 @@ RLCORE_API rlcore_status rlcore_agent_observe(rlcore_agent *agent, int32_t count
                                               const float *rewards, const void *final_observations,
                                               const uint8_t *ends);
 
+/** In place of observe, where the setting `players` is above 1: reports what followed to every seat of each match. Slot
+ *  `match * players + seat` is a seat, and any of them can act in a call.
+ *
+ *  A seat's rewards add up until its next move, and an end reaches them all. A seat that has not acted in the match,
+ *  such as one that you play yourself, is passed over.
+ *
+ *  @param matches             [count] different matches, or NULL for 0 to count - 1.
+ *  @param rewards             [count, players], all finite.
+ *  @param final_observations  [count, players] rows, read only where the end is RLCORE_END_TRUNCATED; else it can be
+ * NULL.
+ *  @param ends                [count] RLCORE_END_* values. */
+RLCORE_API rlcore_status rlcore_agent_observe_matches(rlcore_agent *agent, int32_t count, const int32_t *matches,
+                                                      const float *rewards, const void *final_observations,
+                                                      const uint8_t *ends);
+
 /** Runs the updates that are due, up to either limit. Zero or less for either does no work.
  *
  *  Updates run in pieces and can stop between any two. No piece starts unless it is expected to fit in the time that
@@ -234,7 +249,8 @@ RLCORE_API rlcore_status rlcore_agent_observe(rlcore_agent *agent, int32_t count
 RLCORE_API rlcore_status rlcore_agent_learn(rlcore_agent *agent, int32_t max_updates, int32_t max_microseconds,
                                             int32_t *updates_run);
 
-/** Abandons the slots' episodes without counting them, and clears the slots' memory. */
+/** Abandons the slots' episodes without counting them, and clears the slots' memory. A seat abandons its whole match.
+ */
 RLCORE_API rlcore_status rlcore_agent_reset(rlcore_agent *agent, int32_t count, const int32_t *slots);
 
 /** Reads a metric, such as `steps`, `updates`, `episodes` or `episode_return`. Each is 0 until it has a value. */
@@ -356,6 +372,13 @@ typedef struct rlcore_policy rlcore_policy;
 
 /** Copies an agent's current behaviour. The policy starts with the agent's slot count and seed. */
 RLCORE_API rlcore_status rlcore_policy_create(rlcore_context *context, const rlcore_agent *agent, rlcore_policy **out);
+
+/** Copies one of the past selves of an agent with several `players`. It samples as it did in its matches, and its
+ * setting `rating` tells its strength.
+ *
+ *  @param index  From 0, the oldest, to the agent's metric `pool_members` - 1. */
+RLCORE_API rlcore_status rlcore_policy_create_from_pool(rlcore_context *context, const rlcore_agent *agent,
+                                                        int32_t index, rlcore_policy **out);
 
 /** Copies a policy's weights and settings. The copy's slots start fresh. */
 RLCORE_API rlcore_status rlcore_policy_copy(rlcore_context *context, const rlcore_policy *policy, rlcore_policy **out);
@@ -548,6 +571,12 @@ RLCORE_API rlcore_status rlcore_recording_episode_size(const rlcore_recording *r
 /** Copies episode number `index` out, into arrays like those of rlcore_recording_add_episode(). */
 RLCORE_API rlcore_status rlcore_recording_read_episode(const rlcore_recording *recording, int32_t index,
                                                        void *observations, float *actions, float *rewards);
+
+/** As rlcore_agent_set_space_description(). Where both have one, an agent or a recording refuses it if they differ. */
+RLCORE_API rlcore_status rlcore_recording_set_space_description(rlcore_recording *recording, const char *text);
+
+/** That text, which the recording owns until it changes; "" without one. */
+RLCORE_API const char *rlcore_recording_space_description(const rlcore_recording *recording);
 
 /** The recording's spaces, as settings that it owns. NULL for NULL. */
 RLCORE_API const rlcore_config *rlcore_recording_config(const rlcore_recording *recording);

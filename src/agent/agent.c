@@ -22,6 +22,7 @@ rlcore_status rlc_agent_start(const rlcore_context *context, const rlcore_config
     rlc_config_forget_choices(agent->config);
     agent->settings = agent->config->values;
     rlc_agent_settings *settings = agent->config->values;
+    RLC_TRY(rlc_check_match_settings(&settings->matches, settings->slots));
     algorithm->suit(settings);
     rlc_suit_cloning(&settings->cloning, &settings->behaviour.spaces, 1);
     return agent->settings->actors ? rlc_fingerprint_of(agent->config, &agent->fingerprint) : RLCORE_OK;
@@ -56,7 +57,7 @@ static rlcore_status build(const rlcore_context *context, const rlcore_config *c
     RLC_NEW(context, agent->sentences, RLC_FINDING_KINDS);
     RLC_TRY(rlc_agent_add_slots(agent, &learner->encoder, rlc_acting_network(learner), learner->head));
     rlc_selector_seed(&agent->selector, agent->settings->seed, RLC_STREAM_ACTING);
-    return RLCORE_OK;
+    return agent->settings->matches.players > 1 ? rlc_seating_create(learner, &agent->seating) : RLCORE_OK;
 }
 
 static rlcore_status create(const rlcore_context *context, const rlcore_config *config, bool may_use_device,
@@ -121,6 +122,7 @@ rlcore_status rlcore_agent_bytes_needed(rlcore_context *context, const rlcore_co
 void rlcore_agent_destroy(rlcore_agent *agent)
 {
     if (!agent) return;
+    rlc_seating_destroy(agent->context, agent->seating);
     rlc_selector_free(&agent->selector);
     rlc_free(agent->context, agent->slots);
     rlc_free(agent->context, agent->open_actions.rows);
@@ -158,6 +160,7 @@ static rlcore_status change_setting(rlcore_agent *agent, const char *key, const 
     RLC_TRY(rlc_config_change(agent->config, key, value));
     agent->algorithm->suit(agent->config->values);
     rlc_schedules_continue(agent->learner, &before);
+    rlc_driver_restart_forward(agent->learner);
     rlc_intake_publish(&agent->intake);
     return RLCORE_OK;
 }
@@ -224,6 +227,7 @@ void rlc_agent_visit(rlcore_agent *agent, bool with_replay, rlc_visitor *visitor
     const size_t entered = rlc_visit_enter(visitor, "slots");
     visit_slots(agent, visitor);
     rlc_visit_leave(visitor, entered);
+    if (agent->seating) rlc_seating_visit(agent->seating, visitor);
     if (rlc_visit_loaded(visitor)) rlc_pace_start(&agent->pace, agent->learner);
 }
 

@@ -6,6 +6,7 @@
 #include "agent/actors/fingerprint.h"
 #include "agent/actors/intake.h"
 #include "agent/advice/pace.h"
+#include "agent/matches/seating.h"
 #include "agent/open_actions.h"
 #include "policy/selector.h"
 #include "replay/slot_state.h"
@@ -27,6 +28,7 @@ struct rlcore_agent {
     rlc_intake intake; /* with a learner */
     rlc_selector selector;
     rlc_slot *slots;
+    rlc_seating *seating; /* with a learner and several players; else NULL */
     rlc_open_actions open_actions;
     rlc_fingerprint fingerprint; /* if the setting `actors` is above 0 */
     rlc_pace pace;

@@ -12,6 +12,9 @@ enum { BUFFERED_STEPS, DUE_UPDATES, DROPPED_UPDATES, DISCARDED_UPDATES, LEARNING
 static const char *const learner_names[LEARNER_COUNT] = {
     "buffered_steps", "due_updates", "dropped_updates", "discarded_updates", "learning_rate", "gradient_norm",
     "weight_norm", "policy_lag", "worst_policy_lag", "overridden_steps", "demonstrated_steps", "cloning_weight"};
+
+enum { RATING, POOL_MEMBERS, SEATING_COUNT };
+static const char *const seating_names[SEATING_COUNT] = {"rating", "pool_members"};
 /* clang-format on */
 
 const char *rlcore_agent_metric_name(const rlcore_agent *agent, int32_t index)
@@ -22,6 +25,8 @@ const char *rlcore_agent_metric_name(const rlcore_agent *agent, int32_t index)
     if (agent->actor) return index == 0 ? "queue_room" : NULL;
     if (index < LEARNER_COUNT) return learner_names[index];
     index -= LEARNER_COUNT;
+    if (agent->seating && index < SEATING_COUNT) return seating_names[index];
+    index -= agent->seating ? SEATING_COUNT : 0;
     if (agent->algorithm->epsilon && index-- == 0) return "epsilon";
     return index < RLC_MAX_LOGS ? agent->algorithm->logs[index] : NULL;
 }
@@ -58,8 +63,19 @@ static double weight_norm(const rlc_learner *learner)
     return sqrt(squares);
 }
 
-static double learner_metric(const rlc_learner *learner, int32_t index)
+static double particular_metric(const rlcore_agent *agent, int32_t index)
 {
+    const rlc_learner *learner = agent->learner;
+    if (agent->seating && index < SEATING_COUNT)
+        return index == RATING ? agent->seating->pool.rating : agent->seating->pool.count;
+    index -= agent->seating ? SEATING_COUNT : 0;
+    return learner->algorithm->epsilon && index-- == 0 ? learner->algorithm->epsilon(learner)
+                                                       : learner->driver.logs[index];
+}
+
+static double learner_metric(const rlcore_agent *agent, int32_t index)
+{
+    const rlc_learner *learner = agent->learner;
     const rlc_algorithm *algorithm = learner->algorithm;
     switch (index) {
     case BUFFERED_STEPS: return (double)algorithm->source->held_steps(learner);
@@ -72,11 +88,9 @@ static double learner_metric(const rlc_learner *learner, int32_t index)
     case POLICY_LAG: return learner->lag.steps ? (double)learner->lag.sum / (double)learner->lag.steps : 0;
     case WORST_POLICY_LAG: return (double)learner->lag.worst;
     case OVERRIDDEN_STEPS: return (double)learner->overridden_steps;
-    case DEMONSTRATED_STEPS: return (double)(learner->cloning.store.replay.added - learner->cloning.store.first_real);
+    case DEMONSTRATED_STEPS: return (double)(learner->cloning.store.replay.added - learner->cloning.store.first_taught);
     case CLONING_WEIGHT: return rlc_cloning_weight(&learner->cloning);
-    default:
-        index -= LEARNER_COUNT;
-        return algorithm->epsilon && index-- == 0 ? algorithm->epsilon(learner) : learner->driver.logs[index];
+    default: return particular_metric(agent, index - LEARNER_COUNT);
     }
 }
 
@@ -96,8 +110,7 @@ rlcore_status rlcore_agent_metric(const rlcore_agent *agent, const char *name, d
     if (index < SHARED_COUNT)
         *value = shared_metric(agent, index);
     else
-        *value = agent->learner ? learner_metric(agent->learner, index - SHARED_COUNT)
-                                : rlc_channel_room(agent->actor->channel);
+        *value = agent->learner ? learner_metric(agent, index - SHARED_COUNT) : rlc_channel_room(agent->actor->channel);
     rlc_float_leave(host_mode);
     return RLCORE_OK;
 }

@@ -9,8 +9,10 @@ rlcore_status rlcore_policy_create(rlcore_context *context, const rlcore_agent *
 {
     RLC_CLEAR_OUT(out);
     RLC_REQUIRE(agent);
-    return rlc_policy_create_like(context, agent->config, &agent->selector, rlc_agent_units(agent),
-                                  agent->space_description, out);
+    RLC_TRY(rlc_policy_create_like(context, agent->config, &agent->selector, rlc_agent_units(agent),
+                                   agent->space_description, out));
+    if (agent->seating) (*out)->settings->rating = agent->seating->pool.rating;
+    return RLCORE_OK;
 }
 
 static rlcore_status check_same_behaviour(const rlcore_agent *agent, const rlcore_policy *policy)
@@ -19,7 +21,7 @@ static rlcore_status check_same_behaviour(const rlcore_agent *agent, const rlcor
         return rlc_fail(RLCORE_ERROR_ARGUMENT, "a %s policy does not act the way that a %s agent does",
                         policy->settings->algorithm, agent->algorithm->schema.kind);
     RLC_TRY(rlc_check_same_settings(policy->config, "the policy", agent->config, "the agent", 0, RLC_NETWORK_KEYS));
-    return rlc_description_check_same(policy->space_description, agent->space_description);
+    return rlc_description_check_same(policy->space_description, "the policy", agent->space_description, "the agent");
 }
 
 static void adopt(rlcore_agent *agent, const rlcore_policy *policy)

@@ -1,5 +1,6 @@
 /* The calls of the host's loop. Each checks everything before it changes anything. */
-#include "agent/agent.h"
+#include "agent/step.h"
+
 #include "base/system/float_mode.h"
 #include "learner/driver.h"
 #include "policy/decision.h"
@@ -7,10 +8,10 @@
 static void record(rlcore_agent *agent, const rlc_event *event)
 {
     rlc_slot *slot = &agent->slots[event->lane];
-    if (agent->learner)
-        rlc_learner_record(agent->learner, event, slot->episode);
-    else
+    if (!agent->learner)
         rlc_actor_send(agent->actor, *event, slot->episode);
+    else if (!rlc_is_past_seat(agent->seating, event->lane))
+        rlc_learner_record(agent->learner, event, slot->episode);
     if (event->decision) return;
     slot->episode = (rlc_episode){0};
     rlc_selector_reset(&agent->selector, event->lane);
@@ -27,9 +28,9 @@ static rlcore_status check_act(rlcore_agent *agent, int32_t count, const int32_t
 }
 
 /* Takes the selector's latest decisions. */
-static void open_steps(rlcore_agent *agent, int32_t count, const int32_t *slots, const void *observations)
+static void open_steps(rlcore_agent *agent, const rlc_selector *selector, int32_t count, const int32_t *slots,
+                       const void *observations)
 {
-    const rlc_selector *selector = &agent->selector;
     const int64_t decision_size = rlc_decision_size(selector->encoder);
     for (int32_t i = 0; i < count; i++) {
         const int32_t slot = rlc_slot_at(slots, i);
@@ -43,6 +44,24 @@ static void open_steps(rlcore_agent *agent, int32_t count, const int32_t *slots,
     if (agent->learner) rlc_scaling_advance(&agent->learner->scaling, RLC_AFTER_ACTING);
 }
 
+/* The agent goes first, since only its part can fail. */
+static rlcore_status act_in_matches(rlcore_agent *agent, const rlc_acting *call)
+{
+    rlc_seating *seating = agent->seating;
+    for (int32_t place = -1, left = call->count; left > 0; place++) {
+        const rlc_acting part = rlc_seating_gather(seating, call, place);
+        if (!part.count) continue;
+        if (place < 0)
+            RLC_TRY(rlc_selector_act(&agent->selector, &part));
+        else
+            rlc_seating_act(seating, &part, place);
+        rlc_seating_scatter(seating, &part, call);
+        open_steps(agent, place < 0 ? &agent->selector : &seating->selector, part.count, part.slots, part.observations);
+        left -= part.count;
+    }
+    return RLCORE_OK;
+}
+
 static rlcore_status act(rlcore_agent *agent, int32_t count, const int32_t *slots, const void *observations,
                          float *actions)
 {
@@ -50,8 +69,10 @@ static rlcore_status act(rlcore_agent *agent, int32_t count, const int32_t *slot
     if (!agent->learner) rlc_actor_refresh(agent->actor);
     const rlc_exploration exploration =
         agent->learner ? rlc_learner_exploration(agent->learner) : agent->actor->snapshot->exploration;
-    RLC_TRY(rlc_selector_act(&agent->selector, &(rlc_acting){count, slots, observations, exploration, actions, NULL}));
-    open_steps(agent, count, slots, observations);
+    const rlc_acting call = {count, slots, observations, exploration, actions, NULL};
+    if (agent->seating) return act_in_matches(agent, &call);
+    RLC_TRY(rlc_selector_act(&agent->selector, &call));
+    open_steps(agent, &agent->selector, count, slots, observations);
     return RLCORE_OK;
 }
 
@@ -77,7 +98,13 @@ static rlcore_status demonstrate(rlcore_agent *agent, int32_t count, const int32
                                         actions + (int64_t)i * spaces->action_size, "slot", rlc_slot_at(slots, i)));
     if (!agent->learner) rlc_actor_refresh(agent->actor);
     RLC_TRY(rlc_selector_follow(&agent->selector, &(rlc_acting){count, slots, .observations = observations}, actions));
-    open_steps(agent, count, slots, observations);
+    for (int32_t i = 0; agent->seating && i < count; i++) {
+        const int32_t slot = rlc_slot_at(slots, i);
+        /* To the learner, a seat that a past self had is only now starting. */
+        if (rlc_is_past_seat(agent->seating, slot)) agent->slots[slot] = (rlc_slot){.state.stage = RLC_IDLE};
+        rlc_seating_note_host(agent->seating, slot, true);
+    }
+    open_steps(agent, &agent->selector, count, slots, observations);
     return RLCORE_OK;
 }
 
@@ -107,7 +134,9 @@ static rlcore_status override(rlcore_agent *agent, int32_t count, const int32_t 
         const int32_t slot = rlc_slot_at(slots, i);
         const float *decision =
             rlc_open_actions_replace(&agent->open_actions, slot, actions + (int64_t)i * spaces->action_size);
-        if (decision) record(agent, &(rlc_event){RLC_OVERRIDE, slot, .decision = decision});
+        if (!decision) continue;
+        rlc_seating_note_host(agent->seating, slot, false);
+        record(agent, &(rlc_event){RLC_OVERRIDE, slot, .decision = decision});
     }
     return RLCORE_OK;
 }
@@ -123,6 +152,16 @@ rlcore_status rlcore_agent_override(rlcore_agent *agent, int32_t count, const in
     return status;
 }
 
+void rlc_agent_observe_slot(rlcore_agent *agent, int32_t slot, float reward, const void *final_observations,
+                            int32_t row, uint8_t end)
+{
+    const void *final =
+        end == RLCORE_END_TRUNCATED ? rlc_row_at(&agent->selector.encoder->spaces, final_observations, row) : NULL;
+    agent->slots[slot].episode.reward += reward;
+    rlc_event event;
+    if (rlc_slot_observe(&agent->slots[slot].state, slot, reward, final, end, &event)) record(agent, &event);
+}
+
 static rlcore_status observe(rlcore_agent *agent, int32_t count, const int32_t *slots, const float *rewards,
                              const void *final_observations, const uint8_t *ends)
 {
@@ -136,14 +175,8 @@ static rlcore_status observe(rlcore_agent *agent, int32_t count, const int32_t *
                 rlc_spaces_check_final_row(spaces, rlc_row_at(spaces, final_observations, i), "final_observations", i));
     }
 
-    for (int32_t i = 0; i < count; i++) {
-        const int32_t slot = rlc_slot_at(slots, i);
-        const void *final = ends[i] == RLCORE_END_TRUNCATED ? rlc_row_at(spaces, final_observations, i) : NULL;
-        agent->slots[slot].episode.reward += rewards[i];
-        rlc_event event;
-        if (rlc_slot_observe(&agent->slots[slot].state, slot, rewards[i], final, ends[i], &event))
-            record(agent, &event);
-    }
+    for (int32_t i = 0; i < count; i++)
+        rlc_agent_observe_slot(agent, rlc_slot_at(slots, i), rewards[i], final_observations, i, ends[i]);
     return RLCORE_OK;
 }
 
@@ -151,6 +184,11 @@ rlcore_status rlcore_agent_observe(rlcore_agent *agent, int32_t count, const int
                                    const void *final_observations, const uint8_t *ends)
 {
     RLC_REQUIRE(agent);
+    if (agent->settings->matches.players > 1)
+        return rlc_fail(RLCORE_ERROR_ARGUMENT,
+                        "the setting players is %d, so every seat must hear of an outcome; call "
+                        "rlcore_agent_observe_matches",
+                        agent->settings->matches.players);
     if (count == 0) return RLCORE_OK;
     RLC_REQUIRE(rewards);
     RLC_REQUIRE(ends);
@@ -164,12 +202,18 @@ rlcore_status rlcore_agent_reset(rlcore_agent *agent, int32_t count, const int32
 {
     RLC_REQUIRE(agent);
     RLC_TRY(rlc_selector_check_slots(&agent->selector, count, slots));
+    const int32_t players = agent->settings->matches.players;
+    const rlc_float_mode host_mode = rlc_float_enter();
     for (int32_t i = 0; i < count; i++) {
-        const int32_t slot = rlc_slot_at(slots, i);
-        if (agent->slots[slot].state.stage == RLC_IDLE) continue;
-        agent->slots[slot].state = (rlc_slot_state){.stage = RLC_IDLE};
-        record(agent, &(rlc_event){.kind = RLC_ABANDON, .lane = slot});
+        const int32_t match = rlc_slot_at(slots, i) / players;
+        for (int32_t slot = match * players; slot < (match + 1) * players; slot++) {
+            if (agent->slots[slot].state.stage == RLC_IDLE) continue;
+            agent->slots[slot].state = (rlc_slot_state){.stage = RLC_IDLE};
+            record(agent, &(rlc_event){.kind = RLC_ABANDON, .lane = slot});
+        }
+        rlc_seating_restart(agent->seating, match, false);
     }
+    rlc_float_leave(host_mode);
     return RLCORE_OK;
 }
 

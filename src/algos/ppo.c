@@ -26,6 +26,12 @@ static const rlc_setting table[] = {
             .changeable = true),
     RLC_SETTING(rlc_on_policy_settings, normalise_advantages, RLC_SWITCH, "true", 0, 0,
                 "Standardise each update's advantages"),
+    RLC_SETTING(rlc_on_policy_settings, magnet_weight, RLC_NUMBER, "-1", -1, 1000,
+                "Weight of the pull towards a slow copy of the policy; -1 for 0.2 with several players, else 0",
+                .before = "0"),
+    RLC_SETTING(rlc_on_policy_settings, magnet_step, RLC_NUMBER, "0.001", 0, 1,
+                "How far that copy moves towards the policy in an update", .changeable = true, .before = RLC_ANY_VALUE,
+                .needs = "magnet_weight!=0"),
     {0},
 };
 
@@ -38,6 +44,7 @@ static void suit(rlc_agent_settings *agent)
 {
     rlc_minibatch_settings *settings = (rlc_minibatch_settings *)agent;
     rlc_suit_on_policy(agent);
+    if (settings->on_policy.magnet_weight < 0) settings->on_policy.magnet_weight = agent->matches.players > 1 ? 0.2 : 0;
     /* The effect of a continuous action takes more samples to tell from noise. */
     const bool continuous = agent->behaviour.spaces.action_low.count > 0;
     if (!settings->epochs) settings->epochs = continuous ? 8 : 5;
@@ -103,6 +110,10 @@ static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int3
     rlcore_tensor *value = rlc_log_term(work, VALUE_LOSS, value_loss(learner, tape, chunk, taken.value));
     rlcore_tensor *entropy = rlc_log_term(work, ENTROPY, rlc_update_mean(learner, tape, taken.likelihood.entropy, 1));
     rlcore_tensor *total = rlc_add_weighted(tape, policy, rlc_on_policy_settings_of(learner)->value_weight, value);
+    /* The square's gradient is that of the divergence from the magnet (Sokota et al., 2023), which damps cycles. */
+    if (learner->models[0].target)
+        total = rlc_add_weighted(tape, total, rlc_on_policy_settings_of(learner)->magnet_weight,
+                                 rlc_update_mean(learner, tape, rlcore_op_huber(tape, taken.from_magnet, 1), 1));
     return rlc_log_term(work, LOSS,
                         rlc_add_weighted(tape, total, -rlc_on_policy_settings_of(learner)->entropy_weight, entropy));
 }

@@ -90,10 +90,11 @@ static double epsilon(const rlc_learner *learner)
                                settings_of(learner)->epsilon_end);
 }
 
-/* V(s) = max Q(s, .). */
+/* V(s) = max Q(s, .), by the latest weights in a round, and for the host by those that act. */
 static rlcore_tensor *value(const rlc_learner *learner, rlcore_tape *tape, const rlc_observations *observations)
 {
-    const rlc_network_output output = rlc_network_forward(learner->models[0].online, tape, &observations->input, true);
+    rlcore_network *network = tape == learner->value_tape ? rlc_acting_network(learner) : learner->models[0].online;
+    const rlc_network_output output = rlc_network_forward(network, tape, &observations->input, true);
     return rlc_head_best_values(tape, rlc_head_q_values(tape, output), observations->mask);
 }
 

@@ -5,7 +5,7 @@
 #include "base/context.h"
 #include "base/setting.h"
 
-#define RLC_MAX_TABLES 14
+#define RLC_MAX_TABLES 15
 #define RLC_MAX_SETTINGS 128
 
 /* A table, and where the struct that its offsets refer to starts within the values. */

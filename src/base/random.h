@@ -19,6 +19,7 @@ struct rlcore_random {
 #define RLC_STREAM_ACTING ((uint64_t)3 << 48)
 #define RLC_STREAM_POLICY ((uint64_t)4 << 48)
 #define RLC_STREAM_ENVIRONMENT ((uint64_t)5 << 48)
+#define RLC_STREAM_SEATING ((uint64_t)6 << 48)
 
 rlc_random rlc_random_seeded(uint64_t seed, uint64_t stream);
 

@@ -67,6 +67,14 @@ static void begin_update(rlc_learner *learner)
     enter_phase(learner, 0);
 }
 
+void rlc_driver_restart_forward(rlc_learner *learner)
+{
+    rlc_slices *slices = &learner->driver.slices;
+    if (slices->next) return;
+    (void)rlc_device_wait(learner->chunk_queue);
+    *slices = (rlc_slices){.expected = slices->expected};
+}
+
 void rlc_driver_abandon_update(rlc_learner *learner)
 {
     if (!learner->driver.updating) return;

@@ -15,6 +15,9 @@ rlcore_status rlc_driver_run(rlc_learner *learner, rlc_feed *feed, int32_t max_u
 /* Takes in the feed's steps that the next update waits for, and runs none. */
 void rlc_driver_take_steps(const rlc_learner *learner, rlc_feed *feed);
 
+/* A forward pass that is paused has used the settings as they were, so after a change it starts again. */
+void rlc_driver_restart_forward(rlc_learner *learner);
+
 /* Gives up a half-done update, if there is one. */
 void rlc_driver_abandon_update(rlc_learner *learner);
 

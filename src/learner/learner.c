@@ -49,6 +49,8 @@ rlcore_status rlc_learner_fetch(const rlc_learner *learner)
 
 static void note_teacher(rlc_learner *learner)
 {
+    /* Examples of its earlier play would drown a teacher out. */
+    rlc_replay_forget_before(&learner->cloning.store.replay, learner->cloning.store.first_taught);
     learner->scaling.taught = true;
     rlc_watch_start_scores_again(&learner->watch);
 }

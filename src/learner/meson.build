@@ -11,6 +11,7 @@ sources += files(
   'driver.c',
   'episode_statistics.c',
   'learner.c',
+  'matches/settings.c',
   'piece_timing.c',
   'scaling.c',
   'schedules.c',

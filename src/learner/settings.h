@@ -4,6 +4,7 @@
 #define RLC_LEARNER_SETTINGS_H
 
 #include "learner/cloning/settings.h"
+#include "learner/matches/settings.h"
 #include "optim/optimizer.h"
 #include "policy/behaviour.h"
 
@@ -18,6 +19,7 @@ typedef struct rlc_agent_settings {
     rlc_behaviour_settings behaviour;
     rlc_optimizer_settings optimizer;
     rlc_cloning_settings cloning;
+    rlc_match_settings matches;
 
     int32_t slots, actors, actor_queue, max_policy_lag, chunk_size, shards;
     uint64_t seed;
@@ -48,7 +50,7 @@ extern const rlc_setting rlc_agent_table[], rlc_critic_table[], rlc_critic_rate_
 /* clang-format off */
 #define RLC_LEARNER_TABLES                                                                                       \
     RLC_BEHAVIOUR_TABLES, {rlc_agent_table, 0}, {rlc_optimizer_table, offsetof(rlc_agent_settings, optimizer)}, \
-    {rlc_demonstration_table, offsetof(rlc_agent_settings, cloning)}
+    {rlc_match_table, offsetof(rlc_agent_settings, matches)}, {rlc_demonstration_table, offsetof(rlc_agent_settings, cloning)}
 #define RLC_AGENT_TABLES RLC_LEARNER_TABLES, {rlc_guidance_table, offsetof(rlc_agent_settings, cloning)}
 /* clang-format on */
 

@@ -32,15 +32,15 @@ rlcore_status rlc_description_load(const rlcore_context *context, char **descrip
     return rlc_file_blame(file, rlc_description_set(context, description, text));
 }
 
-rlcore_status rlc_description_check_same(const char *of_policy, const char *of_agent)
+rlcore_status rlc_description_check_same(const char *theirs, const char *their_name, const char *ours,
+                                         const char *our_name)
 {
-    if (!of_policy || !of_agent || !strcmp(of_policy, of_agent)) return RLCORE_OK;
+    if (!theirs || !ours || !strcmp(theirs, ours)) return RLCORE_OK;
     int32_t same = 0;
-    while (of_policy[same] == of_agent[same]) same++;
+    while (theirs[same] == ours[same]) same++;
     const int32_t from = rlc_max(same - 40, 0);
-    return rlc_fail(
-        RLCORE_ERROR_ARGUMENT,
-        "the spaces have another meaning: their description has `%.100s` in the policy, but `%.100s` in the "
-        "agent; clear either description to adopt it all the same",
-        of_policy + from, of_agent + from);
+    return rlc_fail(RLCORE_ERROR_ARGUMENT,
+                    "the spaces have another meaning: their description has `%.100s` in %s, but `%.100s` in %s; clear "
+                    "either description to take it all the same",
+                    theirs + from, their_name, ours + from, our_name);
 }

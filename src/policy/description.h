@@ -11,6 +11,7 @@ rlcore_status rlc_description_set(const rlcore_context *context, char **descript
 rlcore_status rlc_description_load(const rlcore_context *context, char **description, const rlcore_file *file);
 
 /* Fails, quoting where they part, if the two differ. A missing one agrees with any. */
-rlcore_status rlc_description_check_same(const char *of_policy, const char *of_agent);
+rlcore_status rlc_description_check_same(const char *theirs, const char *their_name, const char *ours,
+                                         const char *our_name);
 
 #endif

@@ -91,6 +91,17 @@ void rlc_head_read(rlc_head head, rlcore_tape *tape, rlc_network_output output, 
     }
 }
 
+void rlc_head_temper(rlc_head head, const rlc_spaces *spaces, float temperature, int32_t count, float *rows)
+{
+    if (head != RLC_HEAD_DISTRIBUTION && head != RLC_HEAD_SQUASHED) return;
+    const float log_temperature = (float)rlc_log(temperature);
+    for (int32_t row = 0; row < count; row++) {
+        for (int32_t i = 0; i < spaces->options; i++, rows++) *rows = rlc_clamp(*rows / temperature, -1e37F, 1e37F);
+        rows += spaces->continuous;
+        for (int32_t i = 0; i < spaces->continuous; i++) *rows++ += log_temperature;
+    }
+}
+
 bool rlc_head_is_blind(rlc_head head, const rlc_exploration *exploration)
 {
     return head != RLC_HEAD_DISTRIBUTION && exploration->sample && exploration->epsilon >= 1;

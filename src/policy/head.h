@@ -21,6 +21,7 @@ typedef struct rlc_exploration {
     bool drifting; /* Ornstein-Uhlenbeck noise rather than Gaussian */
     float epsilon; /* the chance of a uniformly random action; distributions ignore it */
     float noise, theta;
+    float temperature; /* divides logits and multiplies deviations; 0 leaves them */
 } rlc_exploration;
 
 /* Fails, naming algorithms that would do, unless the head suits the actions and the network. */
@@ -45,6 +46,9 @@ int32_t rlc_head_width(rlc_head head, const rlc_spaces *spaces);
 
 /* Copies that much of every row of `output` to `rows`, if the tape is live. */
 void rlc_head_read(rlc_head head, rlcore_tape *tape, rlc_network_output output, float *rows);
+
+/* Applies a temperature to `count` rows of outputs. */
+void rlc_head_temper(rlc_head head, const rlc_spaces *spaces, float temperature, int32_t count, float *rows);
 
 /* Whether choosing would not look at the outputs. */
 bool rlc_head_is_blind(rlc_head head, const rlc_exploration *exploration);

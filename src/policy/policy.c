@@ -17,6 +17,11 @@ static const rlc_setting table[] = {
     SETTING(sample_noise, RLC_NUMBER, "0.1", 0, 100,
             "Deviation of a sampling DDPG or TD3 policy, in halves of an action's range", .changeable = true,
             .needs = "algorithm=ddpg|algorithm=td3"),
+    SETTING(temperature, RLC_NUMBER, "1", 0.01, 1000,
+            "How freely a sampling policy draws: 1 as it was trained, less is steadier, and more plays worse",
+            .changeable = true, .before = "1"),
+    SETTING(rating, RLC_NUMBER, "0", -1e9, 1e9, "Its strength as an Elo rating, if it played against itself; else 0",
+            .before = "0"),
     {0},
 };
 
@@ -109,6 +114,18 @@ static void convert_q_values(rlc_value_units units, float *scores, int64_t count
         if (scores[i] != -FLT_MAX) scores[i] = units.offset + units.size * scores[i];
 }
 
+static rlc_exploration exploration_of(const rlcore_policy *policy)
+{
+    const rlc_policy_settings *settings = policy->settings;
+    const double temperature = settings->sample ? settings->temperature : 1;
+    const double epsilon =
+        temperature == 1 ? settings->sample_epsilon : 1 - rlc_pow(1 - settings->sample_epsilon, temperature);
+    return (rlc_exploration){.sample = settings->sample,
+                             .epsilon = policy->selector.head == RLC_HEAD_Q ? (float)epsilon : 0,
+                             .noise = (float)(settings->sample_noise * temperature),
+                             .temperature = temperature == 1 ? 0 : (float)temperature};
+}
+
 static rlcore_status act(rlcore_policy *policy, int32_t count, const int32_t *slots, const void *observations,
                          float *actions, float *scores)
 {
@@ -119,9 +136,7 @@ static rlcore_status act(rlcore_policy *policy, int32_t count, const int32_t *sl
     if (needs_slots || slots || count < 0) RLC_TRY(rlc_selector_check_slots(selector, count, slots));
     RLC_TRY(rlc_check_observations(spaces, count, observations));
 
-    const rlc_exploration exploration = {.sample = settings->sample,
-                                         .epsilon = selector->head == RLC_HEAD_Q ? (float)settings->sample_epsilon : 0,
-                                         .noise = (float)settings->sample_noise};
+    const rlc_exploration exploration = exploration_of(policy);
     /* Only a policy that needs no slots can have more rows than one evaluation holds. */
     for (int32_t first = 0, rows; first < count; first += rows) {
         rows = rlc_min(selector->capacity, count - first);

@@ -11,7 +11,8 @@ typedef struct rlc_policy_settings {
     int32_t slots;
     uint64_t seed;
     bool sample;
-    double sample_epsilon, sample_noise;
+    double sample_epsilon, sample_noise, temperature;
+    double rating;
 } rlc_policy_settings;
 
 /* Of kind "policy". The algorithm's name is the setting `algorithm`. */

@@ -261,6 +261,8 @@ static void choose_chunk(const shared_call *shared, int32_t lane, int32_t first,
     const bool stacks = history_bytes(selector), has_softmax = selector->head == RLC_HEAD_DISTRIBUTION;
     const char *observation = rlc_row_at(&spaces, call.observations, first);
     float *outputs = outputs_at(selector, lane, first);
+    if (call.exploration.temperature > 0)
+        rlc_head_temper(selector->head, &spaces, call.exploration.temperature, count, outputs);
     if (has_softmax && (call.exploration.sample || call.scores))
         rlc_softmax_run(softmax, count, outputs, width, rlc_spaces_mask(&spaces, observation), spaces.row_bytes / 4);
     for (int32_t row = first; row < first + count; row++, outputs += width, observation += spaces.row_bytes) {

@@ -56,6 +56,11 @@ static void evict_oldest(rlc_replay *replay)
     rlc_pool_release(pool, row, row, 1);
 }
 
+void rlc_replay_forget_before(rlc_replay *replay, int64_t number)
+{
+    while (replay->size && replay->added - replay->size < number) evict_oldest(replay);
+}
+
 static void abandon(rlc_replay *replay, int32_t lane)
 {
     const int32_t open = replay->open[lane];

@@ -35,6 +35,9 @@ void rlc_replay_add(rlc_replay *replay, const rlc_event *event);
  * first, and fewer than a stack. */
 void rlc_replay_open_after(rlc_replay *replay, const rlc_event *event, const char *frames, int32_t count);
 
+/* Drops the steps with lower numbers. */
+void rlc_replay_forget_before(rlc_replay *replay, int64_t number);
+
 /* Draws a place in the ring of a buffer that is not empty. */
 int32_t rlc_replay_draw(const rlc_replay *replay, rlc_random *random);
 

@@ -10,7 +10,7 @@
     "layer_norm=false max_policy_lag=0 "
 
 #define RLC_PLAIN_AGENT                                                                                                \
-    RLC_UNAIDED "frame_stack=1 torso=none hidden=64,64 leaky_slope=0.01 lstm_size=0 slots=1 gamma=0.99 "               \
+    RLC_UNAIDED "frame_stack=1 torso=none hidden=64,64 leaky_slope=0.01 lstm_size=0 slots=1 players=1 gamma=0.99 "     \
                 "total_steps=100000 chunk_size=0 shards=0 actors=0 actor_queue=256 optimizer=adam learning_rate=1e-3 " \
                 "beta1=0.9 beta2=0.999 optimizer_eps=1e-8 weight_decay=0 momentum=0 rmsprop_decay=0.99 "               \
                 "eps_inside_root=false "
@@ -63,6 +63,6 @@
 
 #define RLC_PLAIN_PPO                                                                                             \
     RLC_PLAIN_ACTOR_CRITIC "lambda=0.95 rollout_steps=1024 epochs=10 batch_size=128 clip_range=0.2 value_clip=0 " \
-                           "max_kl=0 normalise_advantages=true "
+                           "max_kl=0 normalise_advantages=true magnet_weight=0 "
 
 #endif

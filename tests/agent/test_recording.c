@@ -158,6 +158,17 @@ static void other_spaces_and_too_little_room_are_refused_with_the_difference(voi
                    "demonstration_size is 5, but must be at least 6");
     assert_int_equal(state_hash(small), before);
 
+    rlcore_recording *loaded;
+    assert_ok(rlcore_recording_set_space_description(recording, "x y"));
+    const blob file = bytes_of(recording);
+    assert_ok(rlcore_recording_load_memory(NULL, file.bytes, file.size, &loaded));
+    assert_string_equal(rlcore_recording_space_description(loaded), "x y");
+    assert_ok(rlcore_agent_set_space_description(small, "y x"));
+    assert_refused(rlcore_agent_add_recording(small, loaded), RLCORE_ERROR_ARGUMENT,
+                   "`x y` in the recording, but `y x`");
+    rlcore_recording_destroy(loaded);
+    free(file.bytes);
+
     int32_t row_bytes, action_floats;
     char high[16];
     assert_ok(rlcore_recording_row_sizes(other, &row_bytes, &action_floats));

@@ -270,6 +270,27 @@ static void a_clone_reports_its_agreement_on_steps_that_it_held_back(void **unus
     assert_near(agreement_with(false), 0.5, 0.2);
 }
 
+static void no_place_in_an_episode_is_always_held_back(void **unused)
+{
+    (void)unused;
+    enum { EPISODES = 20 };
+    for (int32_t length = 16; length <= 400; length += 8) {
+        rlcore_agent *agent = make_agent(NULL, "bc", "observation_shape=1 discrete_actions=2 demonstration_size=8000");
+        for (int32_t step = 1; step <= EPISODES * length; step++) {
+            assert_ok(rlcore_agent_demonstrate(agent, 1, NULL, (float[]){0}, (float[]){0}));
+            observe(agent, 0, step % length == 0);
+        }
+        const rlc_demonstrations *store = &agent->learner->cloning.store;
+        assert_near(store->held_back, 0.1 * EPISODES * length, 20);
+        for (int32_t place = 0, held; place < length; place++) {
+            for (int32_t episode = held = 0; episode < EPISODES; episode++)
+                held += rlc_is_held_back(store, store->replay.ring[episode * length + place]);
+            assert_in_range(held, 0, EPISODES * 3 / 4);
+        }
+        rlcore_agent_destroy(agent);
+    }
+}
+
 static void a_clone_says_that_it_has_no_teacher_and_needs_no_reward(void **unused)
 {
     (void)unused;
@@ -311,7 +332,8 @@ static bool play_cue(rlcore_agent *pupil, rlcore_policy *policy, int32_t side)
 SOME_ALGORITHMS(an_lstm_clones_from_pixels_in_slices,
                 "observation_shape=4,4 observation_type=byte discrete_actions=3 torso=4x2 hidden=16 lstm_size=16")
 {
-    set_known(config, "cloning_updates=4 cloning_rate=0.005 cloning_batch_size=20 batch_size=20 unroll_length=20 unrolls_per_update=8");
+    set_known(config, "cloning_updates=4 cloning_rate=0.005 cloning_batch_size=20 batch_size=20 unroll_length=20 "
+                      "unrolls_per_update=8");
     rlcore_agent *agent = create_agent(NULL, config);
     for (int32_t episode = 0; episode < 30; episode++) play_cue(agent, NULL, episode % 2);
     while (metric(agent, "due_updates") > 0) assert_ok(rlcore_agent_learn(agent, RLCORE_NO_LIMIT, 20, NULL));
@@ -333,6 +355,7 @@ int main(void)
         case_test(demonstrations_are_copied_at_once_and_from_actors_too),
         case_test(play_does_not_push_demonstrations_out_and_their_pull_fades),
         case_test(a_clone_reports_its_agreement_on_steps_that_it_held_back),
+        case_test(no_place_in_an_episode_is_always_held_back),
         case_test(a_clone_says_that_it_has_no_teacher_and_needs_no_reward),
         case_test(an_lstm_clones_from_pixels_in_slices),
     };

@@ -199,7 +199,7 @@ static void weights_that_do_not_fit_are_replaced_by_copying_the_play(void **unus
                                      "observation_shape=2 action_low=-20 action_high=20 hidden=16 slots=4 "
                                      "warmup_steps=20 cloning_batch_size=16 batch_size=16");
     game host = start_game(source, 1);
-    play(&host, 100);
+    play(&host, 150);
     set_weights(source, "policy.action.weight", 1, (float[]){0.5F});
     assert_ok(rlcore_agent_transfer(agent, source, NULL, NULL));
     rlcore_policy *policy = create_policy(agent);
@@ -213,6 +213,65 @@ static void weights_that_do_not_fit_are_replaced_by_copying_the_play(void **unus
     assert_resumes_and_trains(agent);
     rlcore_policy_destroy(policy);
     rlcore_agent_destroy(agent);
+    rlcore_agent_destroy(source);
+}
+
+/* The best option has the sign of the first input. Returns how often the agent took option 2, which pays double. */
+static int32_t play_bandit(rlcore_agent *agent, int32_t steps, bool as_a_wrong_teacher)
+{
+    int32_t doubles = 0;
+    for (int32_t step = 0; step < steps; step++) {
+        const float row[] = {(float)(step % 8) - 3.5F, (float)(step % 3), 0};
+        float action = row[0] < 0;
+        assert_ok(as_a_wrong_teacher ? rlcore_agent_demonstrate(agent, 1, NULL, row, &action)
+                                     : rlcore_agent_act(agent, 1, NULL, row, &action));
+        const float reward = action == 2 ? 2 : (float)(action == (row[0] > 0));
+        assert_ok(rlcore_agent_observe(agent, 1, NULL, &reward, NULL, (uint8_t[]){RLCORE_END_TERMINATED}));
+        learn_all(agent);
+        doubles += action == 2;
+    }
+    return doubles;
+}
+
+static void other_layers_copy_the_source_and_not_its_old_teacher_and_try_a_new_option(void **unused)
+{
+    (void)unused;
+    rlcore_config *config =
+        make_config(NULL, "ppo",
+                    "observation_shape=2 discrete_actions=2 hidden=16 rollout_steps=128 "
+                    "cloning_updates=0 cloning_half_life=5 cloning_batch_size=16 learning_rate=0.003");
+    rlcore_agent *source = create_agent(NULL, config), *agent = changed(config, "hidden=12 discrete_actions=3");
+    play_bandit(source, 1, false);
+    assert_refused(rlcore_agent_transfer(agent, source, NULL, NULL), RLCORE_ERROR_ARGUMENT,
+                   "256 of its observations, but it holds 1");
+    play_bandit(source, 2000, true);
+    play_bandit(source, 15000, false);
+    assert_ok(rlcore_agent_transfer(agent, source, NULL, NULL));
+    rlcore_policy *policy = create_policy(agent);
+    float actions[2];
+    assert_ok(rlcore_policy_act(policy, 2, NULL, (float[]){-2, 1, 2, 1}, actions));
+    assert_true(actions[0] == 0 && actions[1] == 1);
+    play_bandit(agent, 30000, false);
+    assert_true(play_bandit(agent, 100, false) > 80);
+    rlcore_policy_destroy(policy);
+    rlcore_agent_destroy(agent);
+    rlcore_agent_destroy(source);
+    rlcore_config_destroy(config);
+}
+
+static void demonstrations_outlast_any_number_of_patches(void **unused)
+{
+    (void)unused;
+    rlcore_agent *source = make_agent(NULL, "bc", "observation_shape=1 discrete_actions=2 hidden=8");
+    play_bandit(source, 200, true);
+    for (int32_t inputs = 2; inputs <= 4; inputs++) {
+        rlcore_agent *agent =
+            make_agent(NULL, inputs < 4 ? "bc" : "dqn", "observation_shape=%d discrete_actions=2 hidden=8", inputs);
+        assert_ok(rlcore_agent_transfer(agent, source, NULL, NULL));
+        assert_int_equal(metric(agent, "demonstrated_steps"), 200);
+        rlcore_agent_destroy(source);
+        source = agent;
+    }
     rlcore_agent_destroy(source);
 }
 
@@ -275,6 +334,8 @@ int main(void)
         case_test(a_new_input_is_standardised_by_its_own_samples),
         case_test(a_bad_transfer_is_refused_and_changes_nothing),
         case_test(weights_that_do_not_fit_are_replaced_by_copying_the_play),
+        case_test(other_layers_copy_the_source_and_not_its_old_teacher_and_try_a_new_option),
+        case_test(demonstrations_outlast_any_number_of_patches),
         case_test(a_clone_hands_ppo_its_weights_and_the_critic_learns_first),
         case_test(any_allocation_can_be_refused),
     };

@@ -1,3 +1,4 @@
+#include "base/config.h"
 #include "support/allocator.h"
 #include "train/presets.h"
 #include "train/runs.h"
@@ -40,9 +41,10 @@ static bool names_key(const char *pairs, const char *key)
     return false;
 }
 
-static bool needs_a_teacher(const char *key)
+/* Such as those for a teacher, or for several players. */
+static bool has_no_effect_here(const rlc_setting *setting)
 {
-    return strstr(key, "cloning_") || strstr(key, "demonstration_");
+    return setting->before && !strcmp(setting->before, RLC_ANY_VALUE);
 }
 
 static void assert_names_every_setting(const rlc_preset *preset)
@@ -53,7 +55,8 @@ static void assert_names_every_setting(const rlc_preset *preset)
     assert_ok(rlcore_config_create(NULL, preset->algorithm, &config));
     const char *key;
     for (int32_t i = 0; (key = rlcore_config_key(config, i)); i++)
-        if (!names_key(preset->agent, key) && !names_key(from_the_run, key) && !needs_a_teacher(key))
+        if (!names_key(preset->agent, key) && !names_key(from_the_run, key) &&
+            !has_no_effect_here(rlc_config_setting(config, i)))
             fail_test("%s leaves %s to its default", preset->name, key);
     rlcore_config_destroy(config);
 }

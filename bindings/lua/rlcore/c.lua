@@ -84,6 +84,7 @@ rlcore_status rlcore_agent_act(rlcore_agent *agent, int32_t count, const int32_t
 rlcore_status rlcore_agent_override(rlcore_agent *agent, int32_t count, const int32_t *slots, const float *actions);
 rlcore_status rlcore_agent_demonstrate(rlcore_agent *agent, int32_t count, const int32_t *slots, const void *observations, const float *actions);
 rlcore_status rlcore_agent_observe(rlcore_agent *agent, int32_t count, const int32_t *slots, const float *rewards, const void *final_observations, const uint8_t *ends);
+rlcore_status rlcore_agent_observe_matches(rlcore_agent *agent, int32_t count, const int32_t *matches, const float *rewards, const void *final_observations, const uint8_t *ends);
 rlcore_status rlcore_agent_learn(rlcore_agent *agent, int32_t max_updates, int32_t max_microseconds, int32_t *updates_run);
 rlcore_status rlcore_agent_reset(rlcore_agent *agent, int32_t count, const int32_t *slots);
 rlcore_status rlcore_agent_metric(const rlcore_agent *agent, const char *name, double *value);
@@ -107,6 +108,7 @@ rlcore_status rlcore_agent_unpack_weights(rlcore_agent *actor, const void *bytes
 rlcore_status rlcore_agent_pack_steps(rlcore_agent *actor, void *bytes, int64_t capacity, int64_t *size);
 rlcore_status rlcore_agent_unpack_steps(rlcore_agent *learner, const void *bytes, int64_t size);
 rlcore_status rlcore_policy_create(rlcore_context *context, const rlcore_agent *agent, rlcore_policy **out);
+rlcore_status rlcore_policy_create_from_pool(rlcore_context *context, const rlcore_agent *agent, int32_t index, rlcore_policy **out);
 rlcore_status rlcore_policy_copy(rlcore_context *context, const rlcore_policy *policy, rlcore_policy **out);
 rlcore_status rlcore_policy_act(rlcore_policy *policy, int32_t count, const int32_t *slots, const void *observations, float *actions);
 rlcore_status rlcore_policy_act_with_scores(rlcore_policy *policy, int32_t count, const int32_t *slots, const void *observations, float *actions, float *scores);
@@ -148,6 +150,8 @@ rlcore_status rlcore_recording_append(rlcore_recording *recording, const rlcore_
 rlcore_status rlcore_recording_size(const rlcore_recording *recording, int32_t *episodes, int64_t *steps);
 rlcore_status rlcore_recording_episode_size(const rlcore_recording *recording, int32_t index, int32_t *steps, uint8_t *end);
 rlcore_status rlcore_recording_read_episode(const rlcore_recording *recording, int32_t index, void *observations, float *actions, float *rewards);
+rlcore_status rlcore_recording_set_space_description(rlcore_recording *recording, const char *text);
+const char *rlcore_recording_space_description(const rlcore_recording *recording);
 const rlcore_config *rlcore_recording_config(const rlcore_recording *recording);
 rlcore_status rlcore_recording_row_sizes(const rlcore_recording *recording, int32_t *observation_bytes, int32_t *action_floats);
 rlcore_status rlcore_recording_save(const rlcore_recording *recording, const char *path);

@@ -130,7 +130,7 @@ static rlcore_status unpack(rlcore_agent *agent, rlc_reader body)
     if (bad >= 0) return rlc_fail(RLCORE_ERROR_ARGUMENT, "weight %" PRId64 " is not finite", bad);
 
     move_all(agent, spare->weights, normal, (mover){.from = body.at});
-    spare->exploration = (rlc_exploration){true, head.drifting, head.epsilon, head.noise, head.theta};
+    spare->exploration = (rlc_exploration){true, head.drifting, head.epsilon, head.noise, .theta = head.theta};
     spare->updates = head.updates;
     spare->units = head.units;
     spare->normalises = head.normalises;

@@ -38,8 +38,8 @@ enum { PATIENCE_STEPS = 15000, PATIENCE_STEPS_PER_LANE = 300, PATIENCE_UPDATES =
 static bool is_no_better(const rlc_case *seen)
 {
     const rlc_watch *watch = seen->watch;
-    /* Scores say little about an agent that is often overridden. */
-    if (seen->learner->overridden_steps > watch->steps / 4) return false;
+    /* Scores say little about an agent that is often overridden, or that plays against itself. */
+    if (seen->learner->overridden_steps > watch->steps / 4 || seen->agent->seating) return false;
     return watch->learning_steps >= PATIENCE_STEPS && rlc_has_watched(seen, 0, PATIENCE_STEPS_PER_LANE) &&
            seen->learner->updates >= PATIENCE_UPDATES && !watch->returns.rose && !watch->stretches.rose;
 }
@@ -49,7 +49,7 @@ static const char *find(rlcore_agent *agent, int32_t index)
     rlc_case seen = {.agent = agent, .learner = agent->learner, .watch = &agent->learner->watch};
     seen.no_better = is_no_better(&seen);
     seen.stalled = seen.no_better && !seen.watch->came_trained;
-    seen.collapsed = rlc_trend_collapsed(rlc_score_trend(seen.watch));
+    seen.collapsed = !agent->seating && rlc_trend_collapsed(rlc_score_trend(seen.watch));
     const int32_t kinds = agent->algorithm->source->clones ? KINDS_FOR_A_CLONE : RLC_FINDING_KINDS;
     for (int32_t kind = 0; kind < kinds; kind++) {
         char rest[RLC_SENTENCE_CAPACITY];

@@ -16,7 +16,7 @@ const rlc_finding rlc_no_demonstrations = {"No demonstrations", check_none, .sto
 static void check_forgotten(const rlc_case *seen, rlc_text *text)
 {
     const rlc_demonstrations *store = &seen->learner->cloning.store;
-    const int64_t forgotten = rlc_oldest_demonstration(store) - store->first_real;
+    const int64_t forgotten = rlc_oldest_demonstration(store) - store->first_taught;
     if (forgotten > 0)
         rlc_text_append(text,
                         "the oldest %" PRId64 " demonstrated steps have made room for newer ones; raise "

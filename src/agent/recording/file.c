@@ -1,6 +1,7 @@
 /* A recording as a file, whose arrays have its episodes back to back. docs/files.md lists them. */
 #include "agent/recording/recording.h"
 #include "io/safetensors.h"
+#include "policy/description.h"
 
 #define KIND "recording"
 
@@ -45,7 +46,8 @@ static void visit(void *object, rlc_visitor *visitor)
 static rlcore_status pack(const rlcore_recording *self, packed *p, rlc_saved_state *state)
 {
     *p = (packed){&self->spaces, self->episode_count, self->steps, .rows = rlc_recording_observations(self)};
-    *state = (rlc_saved_state){self->context, KIND, .settings = self->config, .visit = visit, .object = p};
+    *state = (rlc_saved_state){self->context,  KIND,        .settings = self->config,
+                               .visit = visit, .object = p, .space_description = self->space_description};
     RLC_TRY(allocate(self->context, p));
     for (int64_t i = 0, step = 0, row = 0; i < p->episodes; i++) {
         RLC_TRY(rlcore_recording_episode_size(self, (int32_t)i, &p->lengths[i], &p->ends[i]));
@@ -127,6 +129,7 @@ static rlcore_status load_and_close(rlcore_context *context, rlcore_file *file, 
     if (!status) status = rlc_config_create(context, &rlc_recording_schema, &config);
     if (!status) status = rlc_file_read_settings(file, config);
     if (!status) status = rlc_file_blame(file, rlcore_recording_create(context, config, out));
+    if (!status) status = rlc_description_load(context, &(*out)->space_description, file);
     if (!status) status = unpack(file, *out);
     rlcore_config_destroy(config);
     rlcore_file_destroy(file);

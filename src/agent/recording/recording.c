@@ -3,6 +3,7 @@
 
 #include "base/system/float_mode.h"
 #include "policy/behaviour.h"
+#include "policy/description.h"
 
 #include <string.h>
 
@@ -46,6 +47,7 @@ void rlcore_recording_destroy(rlcore_recording *recording)
     for (int32_t i = 0; i < recording->slot_capacity; i++) rlc_free(recording->context, recording->slots[i].start.rows);
     rlc_free(recording->context, recording->slots);
     rlc_free(recording->context, recording->episodes);
+    rlc_free(recording->context, recording->space_description);
     rlcore_config_destroy(recording->config);
     rlc_free(recording->context, recording);
 }
@@ -53,6 +55,18 @@ void rlcore_recording_destroy(rlcore_recording *recording)
 const rlcore_config *rlcore_recording_config(const rlcore_recording *recording)
 {
     return recording ? recording->config : NULL;
+}
+
+rlcore_status rlcore_recording_set_space_description(rlcore_recording *recording, const char *text)
+{
+    RLC_REQUIRE(recording);
+    RLC_REQUIRE(text);
+    return rlc_description_set(recording->context, &recording->space_description, text);
+}
+
+const char *rlcore_recording_space_description(const rlcore_recording *recording)
+{
+    return recording && recording->space_description ? recording->space_description : "";
 }
 
 rlcore_status rlcore_recording_row_sizes(const rlcore_recording *recording, int32_t *observation_bytes,
@@ -204,6 +218,8 @@ rlcore_status rlcore_recording_append(rlcore_recording *recording, const rlcore_
     RLC_REQUIRE(other);
     RLC_TRY(rlc_check_same_settings(other->config, "the other recording", recording->config, "this one", 0,
                                     RLC_SPACE_KEYS));
+    RLC_TRY(rlc_description_check_same(other->space_description, "the other recording", recording->space_description,
+                                       "this one"));
     const int32_t before = recording->episode_count;
     for (int32_t i = 0, count = other->episode_count; i < count; i++) {
         const rlc_recorded_episode from = other->episodes[i];

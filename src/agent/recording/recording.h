@@ -25,6 +25,7 @@ struct rlcore_recording {
     const rlcore_context *context;
     rlcore_config *config;
     rlc_spaces spaces;
+    char *space_description; /* or NULL */
     rlc_recorded_episode *episodes;
     int32_t episode_count, episode_capacity;
     int64_t steps;

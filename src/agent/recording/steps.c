@@ -10,13 +10,17 @@ static rlc_recorded_episode *episode_of(const rlcore_recording *self, rlc_record
     return slot->episode ? &self->episodes[slot->episode - 1] : &slot->start;
 }
 
-static rlcore_status check_slots(rlcore_recording *self, int32_t count, const int32_t *slots)
+static rlcore_status check_range(int32_t count, const int32_t *slots)
 {
     RLC_TRY(rlc_check_integer("count", count, 0, RLC_MAX_SLOTS));
-    for (int32_t i = 0; i < count; i++) {
-        RLC_TRY(rlc_check_integer("a slot", rlc_slot_at(slots, i), 0, RLC_MAX_SLOTS - 1));
-        RLC_TRY(rlc_recording_reserve_slots(self, rlc_slot_at(slots, i) + 1));
-    }
+    for (int32_t i = 0; slots && i < count; i++) RLC_TRY(rlc_check_integer("a slot", slots[i], 0, RLC_MAX_SLOTS - 1));
+    return RLCORE_OK;
+}
+
+static rlcore_status check_slots(rlcore_recording *self, int32_t count, const int32_t *slots)
+{
+    RLC_TRY(check_range(count, slots));
+    for (int32_t i = 0; i < count; i++) RLC_TRY(rlc_recording_reserve_slots(self, rlc_slot_at(slots, i) + 1));
     int32_t good = 0;
     while (good < count && !self->slots[rlc_slot_at(slots, good)].listed)
         self->slots[rlc_slot_at(slots, good++)].listed = true;
@@ -128,8 +132,9 @@ rlcore_status rlcore_recording_observe(rlcore_recording *recording, int32_t coun
 rlcore_status rlcore_recording_reset(rlcore_recording *recording, int32_t count, const int32_t *slots)
 {
     RLC_REQUIRE(recording);
-    RLC_TRY(check_slots(recording, count, slots));
+    RLC_TRY(check_range(count, slots));
     for (int32_t i = 0; i < count; i++) {
+        if (rlc_slot_at(slots, i) >= recording->slot_capacity) continue;
         rlc_recording_slot *slot = &recording->slots[rlc_slot_at(slots, i)];
         slot->state = (rlc_slot_state){.stage = RLC_IDLE};
         slot->episode = 0;

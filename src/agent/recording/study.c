@@ -2,6 +2,7 @@
 #include "agent/agent.h"
 #include "agent/recording/recording.h"
 #include "base/system/float_mode.h"
+#include "policy/description.h"
 
 #include <inttypes.h>
 
@@ -24,6 +25,8 @@ rlcore_status rlcore_agent_add_recording(rlcore_agent *agent, const rlcore_recor
     RLC_TRY(rlc_agent_require_learner(agent, "take a recording"));
     RLC_REQUIRE(recording);
     RLC_TRY(rlc_check_same_settings(recording->config, "the recording", agent->config, "the agent", 0, RLC_SPACE_KEYS));
+    RLC_TRY(rlc_description_check_same(recording->space_description, "the recording", agent->space_description,
+                                       "the agent"));
     const rlc_replay *store = &agent->learner->cloning.store.replay;
     const int64_t needed = store->pool.capacity - store->pool.room + rlc_recording_observations(recording);
     if (needed > store->capacity)

@@ -9,11 +9,16 @@ static bool is_memoryless(const rlc_encoder *encoder)
     return encoder->settings->frame_stack == 1 && !rlc_encoder_memory_size(encoder);
 }
 
-bool rlc_has_examples(const rlcore_agent *source, const rlc_encoder *pupil)
+/* A buffer's rows are not all in order, so they only serve where each stands alone. */
+static int32_t count_buffered(const rlc_learner *source, const rlc_encoder *pupil)
 {
-    const rlc_learner *learner = source->learner;
-    return learner->experience && learner->algorithm->source->pool(learner)->touched &&
-           is_memoryless(&learner->encoder) && is_memoryless(pupil);
+    const bool alone = source->experience && is_memoryless(&source->encoder) && is_memoryless(pupil);
+    return alone ? rlc_min(source->algorithm->source->pool(source)->touched, MOST_EXAMPLES) : 0;
+}
+
+int32_t rlc_count_examples(const rlc_learner *source, const rlc_encoder *pupil)
+{
+    return count_buffered(source, pupil) + source->cloning.store.replay.size;
 }
 
 rlcore_status rlc_teaching_init(rlc_teaching *self, rlc_learner *pupil, const rlcore_agent *source,
@@ -39,9 +44,22 @@ static void allow(const rlc_spaces *spaces, void *row, const float *action)
         mask[(int32_t)action[i]] = 1;
 }
 
-/* Takes an event in the source's rows. */
-static void pass_on(const rlc_teaching *self, rlc_event event, bool real)
+typedef enum step_use { EXAMPLE, LABEL, REAL } step_use;
+
+/* The source's best action, or NULL for a final observation that allows none. */
+static const float *best_action(const rlc_teaching *self, const rlc_event *event, float *action)
 {
+    if (event->kind == RLC_BEGIN) (void)rlcore_policy_reset(self->policy, 1, NULL);
+    if (rlcore_policy_act(self->policy, 1, NULL, event->observation, action)) return NULL;
+    rlc_spaces_unscale_action(&self->maps->from->spaces, action, action);
+    return action;
+}
+
+/* Takes an event in the source's rows. */
+static void pass_on(const rlc_teaching *self, rlc_event event, step_use use)
+{
+    float best[RLC_MAX_ACTION_SIZE];
+    if (use == EXAMPLE && rlc_kind_acts(event.kind)) event.decision = best_action(self, &event, best);
     rlc_learner *pupil = self->pupil;
     rlc_demonstrations *store = &pupil->cloning.store;
     float action[RLC_MAX_ACTION_SIZE];
@@ -50,32 +68,14 @@ static void pass_on(const rlc_teaching *self, rlc_event event, bool real)
     if (event.decision)
         event.decision = rlc_map_action(self->maps, event.decision, &pupil->random, action) ? action : NULL;
     if (event.decision) allow(&pupil->encoder.spaces, self->row, action);
-    if (real) {
-        rlc_learner_study(pupil, event);
-        return;
-    }
     event.lane = rlc_recording_lane(store);
+    if (use == REAL) rlc_scaling_record(&pupil->scaling, &event);
     rlc_cloning_record(&pupil->cloning, &event, event.decision);
-    store->first_real = store->replay.added;
+    if (use != REAL) store->first_real = store->replay.added;
+    if (use == EXAMPLE) store->first_taught = store->replay.added;
 }
 
-void rlc_teach_by_example(const rlc_teaching *self)
-{
-    const rlc_learner *learner = self->source->learner;
-    const rlc_pool *pool = learner->algorithm->source->pool(learner);
-    const int32_t count = rlc_min(pool->touched, MOST_EXAMPLES);
-    for (int32_t i = 0; i < count; i++) {
-        const void *observation = rlc_pool_observation(pool, rlc_part_start(pool->touched, i, count));
-        float action[RLC_MAX_ACTION_SIZE];
-        /* A final observation can allow no action. */
-        if (rlcore_policy_act(self->policy, 1, NULL, observation, action)) continue;
-        rlc_spaces_unscale_action(&learner->encoder.spaces, action, action);
-        pass_on(self, (rlc_event){RLC_BEGIN, .observation = observation, .decision = action}, false);
-        pass_on(self, (rlc_event){.kind = RLC_TERMINATE}, false);
-    }
-}
-
-static void pass_on_stretch(const rlc_teaching *self, const rlc_pool *pool, int32_t row, bool real)
+static void pass_on_stretch(const rlc_teaching *self, const rlc_pool *pool, int32_t row, step_use use)
 {
     rlc_event event = {.kind = RLC_BEGIN};
     for (;;) {
@@ -84,24 +84,44 @@ static void pass_on_stretch(const rlc_teaching *self, const rlc_pool *pool, int3
         if (final) event.kind = RLC_TRUNCATE;
         event.observation = rlc_pool_observation(pool, row);
         event.decision = final ? NULL : rlc_pool_decision(pool, row);
-        pass_on(self, event, real);
+        pass_on(self, event, use);
         if (final) return;
         event = (rlc_event){step->end == RLCORE_END_TERMINATED ? RLC_TERMINATE : RLC_CONTINUE, .reward = step->reward};
         if (event.kind == RLC_TERMINATE) break;
         row = step->next;
     }
-    pass_on(self, event, real);
+    pass_on(self, event, use);
+}
+
+/* Those that start at step number `first` or later. */
+static void pass_on_stretches(const rlc_teaching *self, int64_t first, step_use use)
+{
+    const rlc_demonstrations *store = &self->source->learner->cloning.store;
+    const rlc_pool *pool = &store->replay.pool;
+    for (int64_t number = rlc_oldest_demonstration(store); number < store->replay.added; number++) {
+        const int32_t row = store->replay.ring[rlc_demonstration_place(store, number)];
+        const int32_t previous = rlc_pool_row(pool, row)->previous;
+        if (number < first || (previous != RLC_NO_ROW && rlc_pool_row(pool, previous)->end != RLC_ROW_HISTORY))
+            continue;
+        pass_on_stretch(self, pool, row, use == REAL && number < store->first_real ? LABEL : use);
+    }
+}
+
+void rlc_teach_by_example(const rlc_teaching *self)
+{
+    const rlc_learner *source = self->source->learner;
+    pass_on_stretches(self, 0, EXAMPLE);
+    for (int32_t i = 0, count = count_buffered(source, self->maps->to); i < count; i++) {
+        const rlc_pool *pool = source->algorithm->source->pool(source);
+        pass_on(
+            self,
+            (rlc_event){RLC_BEGIN, .observation = rlc_pool_observation(pool, rlc_part_start(pool->touched, i, count))},
+            EXAMPLE);
+        pass_on(self, (rlc_event){.kind = RLC_TERMINATE}, EXAMPLE);
+    }
 }
 
 void rlc_pass_on_demonstrations(const rlc_teaching *self)
 {
-    const rlc_demonstrations *store = &self->source->learner->cloning.store;
-    const rlc_pool *pool = &store->replay.pool;
-    for (int64_t number = store->replay.added - rlc_real_demonstrations(store); number < store->replay.added;
-         number++) {
-        const int32_t row = store->replay.ring[rlc_demonstration_place(store, number)];
-        const int32_t previous = rlc_pool_row(pool, row)->previous;
-        if (previous == RLC_NO_ROW || rlc_pool_row(pool, previous)->end == RLC_ROW_HISTORY)
-            pass_on_stretch(self, pool, row, self->maps->same_rows);
-    }
+    pass_on_stretches(self, self->source->learner->cloning.store.first_taught, self->maps->same_rows ? REAL : LABEL);
 }

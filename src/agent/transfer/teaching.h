@@ -13,8 +13,8 @@ typedef struct rlc_teaching {
     void *row;
 } rlc_teaching;
 
-/* Whether the source has observations that can stand alone, for rlc_teach_by_example(). */
-bool rlc_has_examples(const rlcore_agent *source, const rlc_encoder *pupil);
+/* How many of the observations that the source holds can serve rlc_teach_by_example(). */
+int32_t rlc_count_examples(const rlc_learner *source, const rlc_encoder *pupil);
 
 /* Takes all the memory that the rest needs. Free it even if this fails. */
 rlcore_status rlc_teaching_init(rlc_teaching *self, rlc_learner *pupil, const rlcore_agent *source,

@@ -10,6 +10,9 @@
 /* In which an agent copies a source whose weights do not fit. */
 enum { LESSONS = 6000 };
 
+/* Fewer observations would show too little of its play, unless they are all that it has learned from. */
+enum { LEAST_EXAMPLES = 256 };
+
 static rlcore_status check_fresh(const rlcore_agent *agent, const rlcore_agent *source)
 {
     RLC_TRY(rlc_agent_require_learner(agent, "take a transfer"));
@@ -74,14 +77,43 @@ static void carry(rlcore_agent *agent, const rlc_teaching *teaching, bool policy
     to->watch.came_trained = true;
     if (!succeeds && to->algorithm->adopt) to->algorithm->adopt(to);
 
-    if (teaching->policy) rlc_teach_by_example(teaching);
-    rlc_pass_on_demonstrations(teaching);
-    to->cloning.due = !policy_fits ? LESSONS : succeeds && to->cloning.store.replay.size ? from->cloning.due : 0;
-    if (succeeds && to->cloning.store.replay.size) to->cloning.pull = from->cloning.pull;
     const bool ready = succeeds && has_critics && same_rewards;
     /* Q-values that were only cloned have to move, and the pull holds their order meanwhile. */
     const int32_t settling = to->head == RLC_HEAD_Q && !policy_fits ? 0 : to->algorithm->settling_updates;
     rlc_learner_start_ramp(to, ready ? settling / 4 : settling);
+}
+
+static rlcore_status check_examples(const rlc_learner *source, const rlc_encoder *pupil)
+{
+    const int32_t count = rlc_count_examples(source, pupil),
+                  least = source->algorithm->source->clones ? 1 : LEAST_EXAMPLES;
+    if (count >= least) return RLCORE_OK;
+    return rlc_fail(
+        RLCORE_ERROR_ARGUMENT,
+        "%s, so the weights do not fit. Copying the source's play instead takes %d of its observations, but it "
+        "holds %d; with frame_stack or an LSTM, only demonstrated ones count",
+        rlcore_last_error(), least, count);
+}
+
+static rlcore_status copy_play(rlcore_agent *agent, const rlc_teaching *teaching)
+{
+    rlc_teach_by_example(teaching);
+    agent->learner->cloning.due = LESSONS;
+    agent->learner->cloning.pull = 1;
+    return rlc_driver_run(agent->learner, &agent->intake.feed, LESSONS, RLCORE_NO_LIMIT, &(int32_t){0});
+}
+
+/* The pull is towards all that the store holds. So beside examples, a teacher whom the source has outgrown stays
+ * behind. */
+static void carry_demonstrations(const rlc_teaching *teaching)
+{
+    const rlc_learner *from = teaching->source->learner;
+    rlc_cloning *cloning = &teaching->pupil->cloning;
+    const double pull = from->algorithm->source->clones ? 1 : from->cloning.pull;
+    if (!teaching->policy || pull > 0.5) rlc_pass_on_demonstrations(teaching);
+    const bool same = teaching->pupil->algorithm == from->algorithm && !teaching->policy;
+    cloning->due = same && cloning->store.replay.size ? from->cloning.due : 0;
+    if (!teaching->policy) cloning->pull = cloning->store.replay.size ? pull : 0;
 }
 
 static rlcore_status transfer(rlcore_agent *agent, const rlcore_agent *source, const rlc_space_maps *maps,
@@ -89,20 +121,15 @@ static rlcore_status transfer(rlcore_agent *agent, const rlcore_agent *source, c
 {
     rlc_learner *learner = agent->learner;
     const bool policy_fits = !check_policy_fits(agent, source, maps);
-    const bool by_example = !policy_fits && rlc_has_examples(source, &learner->encoder);
-    if (!policy_fits && !by_example && !rlc_real_demonstrations(&source->learner->cloning.store))
-        return rlc_fail(RLCORE_ERROR_ARGUMENT,
-                        "%s, so the weights do not fit; the agent could copy the source's play instead, but that takes "
-                        "demonstrations, or a buffer of steps with no frame_stack or LSTM",
-                        rlcore_last_error());
+    if (!policy_fits) RLC_TRY(check_examples(source->learner, &learner->encoder));
     RLC_TRY(rlc_learner_fetch(learner));
     RLC_TRY(rlc_learner_fetch(source->learner));
-    RLC_TRY(rlc_teaching_init(teaching, learner, source, maps, by_example));
+    RLC_TRY(rlc_teaching_init(teaching, learner, source, maps, !policy_fits));
     carry(agent, teaching, policy_fits);
+    const rlcore_status status = policy_fits ? RLCORE_OK : copy_play(agent, teaching);
+    rlc_start_new_options(learner, maps);
+    carry_demonstrations(teaching);
     rlc_pace_start(&agent->pace, learner);
-    int32_t ran = 0;
-    const rlcore_status status =
-        policy_fits ? RLCORE_OK : rlc_driver_run(learner, &agent->intake.feed, LESSONS, RLCORE_NO_LIMIT, &ran);
     rlc_intake_publish(&agent->intake);
     return status;
 }

@@ -8,12 +8,19 @@
 static void graft_policy(const rlc_learner *learner, rlcore_network *to, const rlcore_network *from,
                          const rlc_space_maps *maps)
 {
-    const rlc_spaces *spaces = &learner->encoder.spaces;
     const int32_t *second_head = learner->head == RLC_HEAD_SQUASHED ? maps->values : NULL;
     rlc_network_graft(to, from,
                       &(rlc_graft){maps->channels, maps->features, {maps->outputs, second_head}, maps->values});
-    for (int32_t i = 0, first = 0; i < spaces->choices; first += spaces->settings->discrete_actions.at[i++])
-        rlc_network_average_new_outputs(to, maps->outputs, first, spaces->settings->discrete_actions.at[i]);
+}
+
+void rlc_start_new_options(rlc_learner *learner, const rlc_space_maps *maps)
+{
+    const rlc_integers *choices = &learner->encoder.spaces.settings->discrete_actions;
+    const rlc_model *model = &learner->models[0];
+    for (int32_t i = 0, first = 0; i < choices->count; first += choices->at[i++]) {
+        rlc_network_average_new_outputs(model->online, maps->outputs, first, choices->at[i]);
+        if (model->target) rlc_network_average_new_outputs(model->target, maps->outputs, first, choices->at[i]);
+    }
 }
 
 /* A clone has no need to explore, and has forgotten how. */
@@ -30,7 +37,8 @@ void rlc_carry_policy(rlc_learner *to, const rlc_learner *from, const rlc_space_
     const rlc_model *ours = &to->models[0], *theirs = &from->models[0];
     const bool same = to->algorithm == from->algorithm;
     graft_policy(to, ours->online, same ? theirs->online : rlc_acting_network(from), maps);
-    if (ours->target) graft_policy(to, ours->target, same ? theirs->target : rlc_acting_network(from), maps);
+    if (ours->target)
+        graft_policy(to, ours->target, same && theirs->target ? theirs->target : rlc_acting_network(from), maps);
     if (!same && from->algorithm->source->clones) restore_deviations(to);
     rlc_head_bound_deviations(to->head, ours->online);
 }

@@ -7,7 +7,7 @@ rlcore_status rlc_add_policy(rlc_learner *learner, bool with_value_head)
     rlc_network_spec spec = rlc_head_network(RLC_HEAD_DISTRIBUTION, &learner->encoder);
     spec.free_value = (float)rlc_log(rlc_on_policy_settings_of(learner)->initial_deviation);
     spec.heads[1] = (rlc_head_spec){"value", with_value_head, 1};
-    return rlc_learner_add_model(learner, "policy", spec, 0, false);
+    return rlc_learner_add_model(learner, "policy", spec, 0, rlc_on_policy_settings_of(learner)->magnet_weight > 0);
 }
 
 rlcore_status rlc_add_policy_and_critic(rlc_learner *learner, int32_t optimizer)
@@ -144,6 +144,7 @@ static void leave_out_foreign_actions(rlcore_tape *tape, int32_t count, rlc_acti
     }
     taken->likelihood.log_probability = rlcore_op_multiply(tape, taken->likelihood.log_probability, own);
     taken->likelihood.entropy = rlcore_op_multiply(tape, taken->likelihood.entropy, own);
+    if (taken->from_magnet) taken->from_magnet = rlcore_op_multiply(tape, taken->from_magnet, own);
 }
 
 rlc_action_evaluation rlc_evaluate_actions(const rlc_learner *learner, rlc_workspace *work, rlc_chunk chunk)
@@ -157,6 +158,13 @@ rlc_action_evaluation rlc_evaluate_actions(const rlc_learner *learner, rlc_works
     const rlc_network_output policy = rlc_network_forward(work->networks[0], tape, &observations.input, false);
     taken.likelihood =
         rlc_distribution_evaluate(tape, spaces, policy.heads[0], policy.free, observations.mask, actions);
+    rlcore_network *magnet = learner->models[0].target;
+    if (magnet) {
+        const rlc_network_output slow = rlc_network_forward(magnet, tape, &observations.input, true);
+        const rlc_likelihood there =
+            rlc_distribution_evaluate(tape, spaces, slow.heads[0], slow.free, observations.mask, actions);
+        taken.from_magnet = rlcore_op_subtract(tape, taken.likelihood.log_probability, there.log_probability);
+    }
     leave_out_foreign_actions(tape, chunk.count, &taken);
     rlcore_network *critic = work->networks[1];
     taken.value = critic ? rlc_network_forward(critic, tape, &observations.input, false).heads[0] : policy.heads[1];

@@ -15,7 +15,8 @@ typedef struct rlc_chunk {
 typedef struct rlc_action_evaluation {
     rlc_likelihood likelihood;
     rlcore_tensor *old_log_probability;
-    rlcore_tensor *value; /* NULL without a critic */
+    rlcore_tensor *value;       /* NULL without a critic */
+    rlcore_tensor *from_magnet; /* the log-probability less the magnet's; NULL without one */
 } rlc_action_evaluation;
 
 /* An algorithm's build, in parts. A critic that is not shared is moved by optimizer number `optimizer`. */

@@ -192,6 +192,11 @@ static void change_policy(rlc_learner *learner, rlc_feed *feed)
     rlc_rollout_clear(&rlc_on_policy_to_change(learner)->rollout);
 }
 
+static float target_step(const rlc_learner *learner)
+{
+    return (float)rlc_on_policy_settings_of(learner)->magnet_step;
+}
+
 static void discard_lane(rlc_learner *learner, int32_t lane)
 {
     rlc_rollout_discard(&rlc_on_policy_to_change(learner)->rollout, lane);
@@ -289,6 +294,7 @@ const rlc_source rlc_rollout_source = {
     .held_steps = held_steps,
     .pool = pool,
     .visit = visit,
+    .target_step = target_step,
     .discard_lane = discard_lane,
     .dropped_steps = dropped_steps,
     .allows_cursor = allows_cursor,

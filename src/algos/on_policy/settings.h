@@ -11,6 +11,7 @@ typedef struct rlc_on_policy_settings {
     double entropy_weight, initial_deviation;
     bool normalise_advantages, shared_network;
     double lambda, value_weight;
+    double magnet_weight, magnet_step;
     int32_t unroll_length;
 } rlc_on_policy_settings;
 

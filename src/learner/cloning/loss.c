@@ -9,17 +9,32 @@
 /* A tanh never reaches its bounds, and the weights would grow for ever in trying. */
 #define SQUASHED_REACH 0.98F
 
+/* The weight that is spread over all the options, so that one which the teacher never takes is still tried. */
+#define PUPILS_DOUBT 0.03F
+
 #define CLONES_DEVIATION 0.03F
 
 /* -log p(option), summed over the choices. */
-static rlcore_tensor *option_loss(rlcore_tape *tape, const rlc_spaces *spaces, rlcore_tensor *logits,
+static rlcore_tensor *option_loss(const rlc_learner *learner, rlcore_tape *tape, rlcore_tensor *logits,
                                   const rlc_cloning_batch *batch)
 {
-    rlc_spaces choices = *spaces;
-    choices.continuous = 0;
-    const rlc_likelihood likelihood =
-        rlc_distribution_evaluate(tape, &choices, logits, NULL, batch->observations.mask, batch->actions);
-    return rlcore_op_affine(tape, likelihood.log_probability, -1, 0);
+    const rlc_spaces *spaces = &learner->encoder.spaces;
+    const float doubt = learner->algorithm->source->clones ? 0 : PUPILS_DOUBT;
+    rlcore_tensor *sum = NULL;
+    for (int32_t choice = 0, first = 0; choice < spaces->choices; choice++) {
+        const int32_t count = spaces->settings->discrete_actions.at[choice];
+        rlcore_tensor *mask =
+            batch->observations.mask ? rlcore_op_columns(tape, batch->observations.mask, first, count) : NULL;
+        rlcore_tensor *own = rlcore_op_columns(tape, logits, first, count);
+        rlcore_tensor *logs = rlcore_op_log_softmax(tape, mask ? rlcore_op_mask(tape, own, mask) : own);
+        rlcore_tensor *taken = rlcore_op_gather(tape, logs, rlcore_op_columns(tape, batch->actions, choice, 1));
+        rlcore_tensor *allowed = mask ? rlcore_op_multiply(tape, rlcore_op_clamp(tape, logs, -1e6F, 0), mask) : logs;
+        rlcore_tensor *others = rlcore_op_affine(tape, rlcore_op_row_sum(tape, allowed), -doubt / (float)count, 0);
+        rlcore_tensor *loss = rlcore_op_subtract(tape, others, taken);
+        sum = choice ? rlcore_op_add(tape, sum, loss) : loss;
+        first += count;
+    }
+    return sum;
 }
 
 /* A Gaussian's draws are clipped, so a mean beyond the bound that the teacher chose is no error. */
@@ -73,9 +88,9 @@ rlcore_tensor *rlc_cloning_loss(const rlc_learner *learner, rlc_workspace *work,
     if (learner->head == RLC_HEAD_Q) {
         /* A dueling state value would get only rounding for a gradient, of which Adam makes whole steps. */
         rlcore_tensor *logits = rlcore_op_affine(tape, output.heads[0], 1 / Q_TEMPERATURE, 0);
-        loss = rlcore_op_affine(tape, option_loss(tape, spaces, logits, &batch), Q_TEMPERATURE, 0);
+        loss = rlcore_op_affine(tape, option_loss(learner, tape, logits, &batch), Q_TEMPERATURE, 0);
     } else if (spaces->choices) {
-        loss = option_loss(tape, spaces, output.heads[0], &batch);
+        loss = option_loss(learner, tape, output.heads[0], &batch);
     }
     if (spaces->continuous) {
         rlcore_tensor *of_values = value_loss(learner, tape, output, batch.actions);

@@ -44,9 +44,10 @@ static void keep_frame(rlc_demonstrations *self, const rlc_event *event)
 
 static bool holds_back_next(rlc_demonstrations *self, int32_t lane)
 {
-    const int64_t run = self->counts[lane]++ / HELD_RUN + 3 * (int64_t)lane;
-    const double share = self->settings->held_back;
-    return floor((double)(run + 1) * share) > floor((double)run * share);
+    /* Steps of the golden ratio spread the runs evenly, and keep time with no length of episode. */
+    const int64_t run = self->counts[lane]++ / HELD_RUN + 1;
+    const double place = (double)run * 0.6180339887498949 + lane * 0.7548776662466927;
+    return place - floor(place) < self->settings->held_back;
 }
 
 static void add_teachers_step(rlc_demonstrations *self, rlc_event event)
@@ -86,8 +87,10 @@ void rlc_demonstrations_visit(rlc_demonstrations *self, rlc_visitor *visitor)
     const int32_t lanes = self->replay.lanes;
     const size_t entered = rlc_visit_enter(visitor, "demonstrations");
     rlc_replay_visit(&self->replay, visitor);
+    rlc_visit_counters(visitor, "first_taught", &self->first_taught, 1);
     rlc_visit_counters(visitor, "first_real", &self->first_real, 1);
-    if (rlc_visit_loaded(visitor) && self->first_real > self->replay.added) rlc_visit_refuse(visitor, "first_real");
+    if (rlc_visit_loaded(visitor) && (self->first_taught > self->first_real || self->first_real > self->replay.added))
+        rlc_visit_refuse(visitor, "first_real");
     rlc_visit_counters(visitor, "held_back", &self->held_back, 1);
     rlc_visit_counters(visitor, "counts", self->counts, lanes);
     rlc_visit_indices(visitor, "frames_held", self->frames_held, lanes, 0, self->encoder->settings->frame_stack - 1);

@@ -11,9 +11,11 @@ typedef struct rlc_demonstrations {
     const rlc_cloning_settings *settings;
     /* A step's decision is its action, and then 1 if it is held back. The last lane is for whole recordings. */
     rlc_replay replay;
-    int64_t first_real; /* steps with lower numbers are only labels, with no outcome to learn from */
-    int64_t held_back;  /* steps so far */
-    float *decision;    /* scratch */
+    /* A transfer can bring two kinds of step with no outcome to learn from, and they have the lowest numbers: examples
+     * of the source's play, and then its demonstrations in other rows. */
+    int64_t first_taught, first_real;
+    int64_t held_back; /* steps so far */
+    float *decision;   /* scratch */
 
     /* Per lane. */
     int64_t *counts; /* of its demonstrated steps */

@@ -252,6 +252,7 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_override(AgentHandle agent, int count, int* slots, float* actions);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_demonstrate(AgentHandle agent, int count, int* slots, void* observations, float* actions);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_observe(AgentHandle agent, int count, int* slots, float* rewards, void* final_observations, byte* ends);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_observe_matches(AgentHandle agent, int count, int* matches, float* rewards, void* final_observations, byte* ends);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_learn(AgentHandle agent, int max_updates, int max_microseconds, int* updates_run);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_reset(AgentHandle agent, int count, int* slots);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_metric(AgentHandle agent, byte* name, double* value);
@@ -275,6 +276,7 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_pack_steps(AgentHandle actor, void* bytes, long capacity, long* size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_agent_unpack_steps(AgentHandle learner, void* bytes, long size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_create(ContextHandle context, AgentHandle agent, IntPtr* @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_create_from_pool(ContextHandle context, AgentHandle agent, int index, IntPtr* @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_copy(ContextHandle context, PolicyHandle policy, IntPtr* @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_act(PolicyHandle policy, int count, int* slots, void* observations, float* actions);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_policy_act_with_scores(PolicyHandle policy, int count, int* slots, void* observations, float* actions, float* scores);
@@ -316,6 +318,8 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_size(RecordingHandle recording, int* episodes, long* steps);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_episode_size(RecordingHandle recording, int index, int* steps, byte* end);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_read_episode(RecordingHandle recording, int index, void* observations, float* actions, float* rewards);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_set_space_description(RecordingHandle recording, byte* text);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern byte* rlcore_recording_space_description(RecordingHandle recording);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern IntPtr rlcore_recording_config(RecordingHandle recording);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_row_sizes(RecordingHandle recording, int* observation_bytes, int* action_floats);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_recording_save(RecordingHandle recording, byte* path);
