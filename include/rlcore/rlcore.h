@@ -725,7 +725,10 @@ RLCORE_API void rlcore_log_destroy(rlcore_log *log);
 /* ---- Environments ------------------------------------------------------------------------------------------------ */
 
 /** Copies of one environment, built in or your own, that step together. Each copy has its own random stream.
- *  Observation and action rows are those of an agent, and copy i goes with slot i. Stepping does not allocate. */
+ *  Observation and action rows are those of an agent, and copy i goes with slot i. Stepping does not allocate.
+ *
+ *  With several players, a copy is a match. Wherever a call or a callback has one observation row, action row or reward
+ *  for a copy, it then has one for each seat. Only the actions of the seats that have a move are read. */
 typedef struct rlcore_env rlcore_env;
 
 /** The name of built-in environment number `index`, or NULL past the last. */
@@ -767,6 +770,11 @@ typedef struct rlcore_env_callbacks {
     int32_t frame_width, frame_height; /**< Up to 4096 each. */
     int32_t frames_per_second;         /**< Steps in a second of real time, up to 1000. */
     int32_t (*render)(void *instance, uint8_t *rgb);
+
+    int32_t players; /**< Seats in a match, up to 8; 0 means 1. */
+    /** Sets `moving[seat]`, which starts at 0, to 1 for each seat that moves next, and at least one. NULL if all always
+     *  do. The mask of any other seat can be empty. */
+    int32_t (*get_movers)(void *instance, uint8_t *moving);
 } rlcore_env_callbacks;
 
 /** Creates `count` copies of your own environment. The table and its text are copied. */
@@ -788,6 +796,7 @@ typedef int32_t rlcore_env_property;
 #define RLCORE_ENV_FRAME_WIDTH 3       /**< In pixels; 0 if it cannot render. */
 #define RLCORE_ENV_FRAME_HEIGHT 4      /**< In pixels; 0 if it cannot render. */
 #define RLCORE_ENV_FRAMES_PER_SECOND 5 /**< Steps in a second of real time; 0 if it cannot render. */
+#define RLCORE_ENV_PLAYERS 6           /**< Seats in a copy; 1 unless it is a match. */
 
 /** Reads one of the facts above. */
 RLCORE_API rlcore_status rlcore_env_get(const rlcore_env *env, rlcore_env_property property, int32_t *value);
@@ -796,10 +805,12 @@ RLCORE_API rlcore_status rlcore_env_get(const rlcore_env *env, rlcore_env_proper
 RLCORE_API rlcore_status rlcore_env_row_sizes(const rlcore_env *env, int32_t *observation_bytes,
                                               int32_t *action_floats);
 
-/** Writes the environment's spaces into an agent's settings. It leaves `slots` to you. */
+/** Writes the environment's spaces into an agent's settings, and `players` if it has several. It leaves `slots` to you.
+ */
 RLCORE_API rlcore_status rlcore_env_write_spaces(const rlcore_env *env, rlcore_config *config);
 
-/** Fails, naming the first difference, unless an agent's or a policy's settings have the environment's spaces. */
+/** Fails, naming the first difference, unless an agent's or a policy's settings have the environment's spaces,
+ *  and an agent's its `players`. */
 RLCORE_API rlcore_status rlcore_env_check_spaces(const rlcore_env *env, const rlcore_config *config);
 
 /** Truncates episodes after `steps` steps (1 or more), running ones included. RLCORE_NO_LIMIT lifts the limit. */
@@ -831,6 +842,13 @@ RLCORE_API rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, co
                                               const float *actions, float *rewards, void *final_observations,
                                               uint8_t *ends, void *observations);
 
+/** Tells which seats of copy `index` have a move: `moving` [RLCORE_ENV_PLAYERS] receives 1 for those, else 0. */
+RLCORE_API rlcore_status rlcore_env_get_movers(const rlcore_env *env, int32_t index, uint8_t *moving);
+
+/** The name of fixed opponent number `index`, or NULL past the last. Every environment with several players has
+ *  "random", and a built-in game has stronger ones after it. See rlcore_policy_evaluate(). */
+RLCORE_API const char *rlcore_env_opponent_name(const rlcore_env *env, int32_t index);
+
 /** Reads the state of copy `index` into `state` [RLCORE_ENV_STATE_SIZE]. */
 RLCORE_API rlcore_status rlcore_env_get_state(const rlcore_env *env, int32_t index, double *state);
 
@@ -839,7 +857,8 @@ RLCORE_API rlcore_status rlcore_env_get_state(const rlcore_env *env, int32_t ind
  *  @param observation  Receives the state's observation row. Can be NULL. */
 RLCORE_API rlcore_status rlcore_env_set_state(rlcore_env *env, int32_t index, const double *state, void *observation);
 
-/** Draws copy `index` into `rgb` [RLCORE_ENV_FRAME_HEIGHT, RLCORE_ENV_FRAME_WIDTH, 3], top row first. */
+/** Draws copy `index` into `rgb` [RLCORE_ENV_FRAME_HEIGHT, RLCORE_ENV_FRAME_WIDTH, 3], top row first. A built-in
+ *  game goes on showing how a match ended until the next one's first move. */
 RLCORE_API rlcore_status rlcore_env_render(const rlcore_env *env, int32_t index, uint8_t *rgb);
 
 /** Destroys the copies. */
@@ -854,7 +873,7 @@ typedef struct rlcore_trainer rlcore_trainer;
 /** Creates a trainer's settings, at their defaults. None of their keys is also an agent's. */
 RLCORE_API rlcore_status rlcore_trainer_config_create(rlcore_context *context, rlcore_config **out);
 
-/** Creates a trainer, with one copy of the environment for each of the agent's slots.
+/** Creates a trainer, with one copy of the environment for each of the agent's slots, or each of its matches.
  *
  *  If the agent's `actors` is above 0, the first run gives each actor that many copies. Each also gets a thread,
  *  unless `actor_mode` is `turns`.
@@ -938,6 +957,9 @@ RLCORE_API void rlcore_trainer_destroy(rlcore_trainer *trainer);
 
 /** Plays whole episodes with a copy of `policy`, on up to 100 fresh copies of `env`. Where the environment has no time
  *  limit, an episode is cut off after 100,000 steps.
+ *
+ *  With several players, the policy has seat i % players in episode i. The other seats go to fixed opponent number
+ *  i / players, counted round and round those of rlcore_env_opponent_name().
  *
  *  @param episodes  From 1 to 1,000,000.
  *  @param seed      Of the episodes, and of the policy if it samples.

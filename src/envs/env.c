@@ -1,10 +1,15 @@
 /* Making an environment, and asking about it. */
+#include "envs/env.h"
 #include "envs/handle.h"
 
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { MAX_COPIES = 1 << 20, MAX_STATE = 1 << 20, MAX_FRAME_SIDE = 4096, MAX_FRAME_RATE = 1000 };
+
+/* The table of version 1.0. */
+enum { FIRST_TABLE_SIZE = offsetof(rlcore_env_callbacks, players) };
 
 static const rlc_schema space_schema = {
     .kind = "space", .size = sizeof(rlc_space_settings), .tables = {{rlc_space_table, 0}}};
@@ -23,7 +28,9 @@ static rlcore_status allocate_copies(rlcore_env *env)
     RLC_NEW(context, env->streams, env->count);
     RLC_NEW(context, env->steps, env->count);
     RLC_NEW(context, env->states, (int64_t)env->count * env->calls.state_size);
-    RLC_NEW(context, env->spare_row, env->spaces.row_bytes);
+    RLC_NEW(context, env->spare_row, env->copy_bytes);
+    RLC_NEW(context, env->moving, (int64_t)env->count * env->players);
+    memset(env->moving, 1, (size_t)env->count * (size_t)env->players);
     if (env->task) RLC_NEW(context, env->task_instances, env->count);
     return RLCORE_OK;
 }
@@ -53,6 +60,8 @@ static rlcore_status init(rlcore_env *env, const rlcore_env_callbacks *calls, co
     RLC_TRY(rlc_config_convert(env->context, &space_schema, like ? like->space_config : NULL, &env->space_config));
     if (!like) RLC_TRY(rlcore_config_set_many(env->space_config, calls->spaces));
     RLC_TRY(rlc_spaces_init(&env->spaces, env->space_config->values));
+    env->players = rlc_max(calls->players, 1);
+    env->copy_bytes = (int64_t)env->players * env->spaces.row_bytes;
     RLC_TRY(allocate_copies(env));
     RLC_TRY(create_instances(env));
     return rlcore_env_seed(env, seed);
@@ -96,6 +105,8 @@ static rlcore_status check_optional_callbacks(const rlcore_env_callbacks *callba
         RLC_TRY(rlc_check_integer("callbacks->frame_height", callbacks->frame_height, 1, MAX_FRAME_SIDE));
         RLC_TRY(rlc_check_integer("callbacks->frames_per_second", callbacks->frames_per_second, 1, MAX_FRAME_RATE));
     }
+    RLC_TRY(
+        rlc_check_integer("callbacks->players", callbacks->players, callbacks->get_movers ? 2 : 0, RLC_MAX_PLAYERS));
     return RLCORE_OK;
 }
 
@@ -104,7 +115,9 @@ rlcore_status rlcore_env_create_custom(rlcore_context *context, const rlcore_env
 {
     RLC_CLEAR_OUT(out);
     RLC_REQUIRE(callbacks);
-    RLC_TRY(rlc_check_integer("callbacks->size", callbacks->size, sizeof *callbacks, 4096));
+    RLC_TRY(rlc_check_integer("callbacks->size", callbacks->size, FIRST_TABLE_SIZE, 4096));
+    rlcore_env_callbacks whole = {0};
+    callbacks = memcpy(&whole, callbacks, callbacks->size < (int32_t)sizeof whole ? FIRST_TABLE_SIZE : sizeof whole);
     RLC_REQUIRE(callbacks->spaces);
     RLC_REQUIRE(callbacks->create);
     RLC_REQUIRE(callbacks->reset);
@@ -131,7 +144,8 @@ void rlcore_env_destroy(rlcore_env *env)
     for (int32_t i = 0; i < env->created && env->calls.destroy; i++)
         env->calls.destroy(env->calls.user, env->instances[i]);
     rlcore_config_destroy(env->space_config);
-    void *const blocks[] = {env->instances, env->task_instances, env->streams, env->steps, env->states, env->spare_row};
+    void *const blocks[] = {env->instances, env->task_instances, env->streams,  env->steps,
+                            env->moving,    env->states,         env->spare_row};
     for (int32_t i = 0; i < RLC_COUNT_OF(blocks); i++) rlc_free(env->context, blocks[i]);
     rlc_free(env->context, env);
 }
@@ -152,16 +166,32 @@ rlcore_status rlcore_env_get(const rlcore_env *env, rlcore_env_property property
         [RLCORE_ENV_FRAME_WIDTH] = env->calls.frame_width,
         [RLCORE_ENV_FRAME_HEIGHT] = env->calls.frame_height,
         [RLCORE_ENV_FRAMES_PER_SECOND] = env->calls.frames_per_second,
+        [RLCORE_ENV_PLAYERS] = env->players,
     };
     RLC_TRY(rlc_check_integer("property", property, 0, RLC_COUNT_OF(facts) - 1));
     *value = facts[property];
     return RLCORE_OK;
 }
 
+int32_t rlc_env_players(const rlcore_env *env)
+{
+    return env->players;
+}
+
 rlcore_status rlcore_env_row_sizes(const rlcore_env *env, int32_t *observation_bytes, int32_t *action_floats)
 {
     RLC_REQUIRE(env);
     return rlc_spaces_row_sizes(&env->spaces, observation_bytes, action_floats);
+}
+
+/* 0 for settings, such as a policy's, that do not say. */
+static int32_t players_in(const rlcore_config *config)
+{
+    const char *key;
+    double players = 0;
+    for (int32_t i = 0; (key = rlcore_config_key(config, i)); i++)
+        if (!strcmp(key, "players")) (void)rlcore_config_get_number(config, key, &players);
+    return (int32_t)players;
 }
 
 rlcore_status rlcore_env_write_spaces(const rlcore_env *env, rlcore_config *config)
@@ -173,6 +203,7 @@ rlcore_status rlcore_env_write_spaces(const rlcore_env *env, rlcore_config *conf
         rlc_text_append(&text, " %s=", setting->name);
         rlc_setting_format(setting, env->spaces.settings, &text);
     }
+    if (env->players > 1 && players_in(config)) rlc_text_append(&text, " players=%d", env->players);
     return rlcore_config_set_many(config, pairs);
 }
 
@@ -187,7 +218,10 @@ rlcore_status rlcore_env_check_spaces(const rlcore_env *env, const rlcore_config
             return rlc_fail(RLCORE_ERROR_ARGUMENT, "%s is \"%.80s\", but environment \"%s\" has \"%.80s\"",
                             setting->name, theirs, env->name, ours);
     }
-    return RLCORE_OK;
+    const int32_t players = players_in(config);
+    if (!players || players == env->players) return RLCORE_OK;
+    return rlc_fail(RLCORE_ERROR_ARGUMENT, "players is %d, but environment \"%s\" has %d", players, env->name,
+                    env->players);
 }
 
 rlcore_status rlcore_env_set_time_limit(rlcore_env *env, int32_t steps)

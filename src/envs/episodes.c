@@ -29,29 +29,57 @@ static rlcore_status check_running(const rlcore_env *env)
                     env->name);
 }
 
-/* Checks what a host's callback returned and wrote. `reward` is NULL unless it was a step. */
-static rlcore_status check_callback(const rlcore_env *env, const char *callback, int32_t index, int32_t result,
-                                    const void *row, const float *reward, uint8_t end)
+bool rlc_env_moves(const rlcore_env *env, int32_t index, int32_t seat)
 {
-    RLC_TRY(rlc_env_callback_failed(env, callback, index, result));
+    return env->moving[(int64_t)index * env->players + seat];
+}
+
+static rlcore_status ask_for_movers(rlcore_env *env, int32_t index)
+{
+    if (!env->calls.get_movers) return RLCORE_OK;
+    uint8_t moving[RLC_MAX_PLAYERS] = {0};
+    RLC_TRY(rlc_env_callback_failed(env, "get_movers", index, env->calls.get_movers(env->instances[index], moving)));
+    bool any = false;
+    for (int32_t seat = 0; seat < env->players; seat++)
+        any |= env->moving[(int64_t)index * env->players + seat] = moving[seat] != 0;
+    if (any) return RLCORE_OK;
+    return rlc_fail(RLCORE_ERROR_CALLBACK,
+                    "the get_movers callback of environment \"%s\" gave no seat of copy %d a move", env->name, index);
+}
+
+static rlcore_status check_written(const rlcore_env *env, int32_t index, const char *rows, const float *rewards,
+                                   uint8_t end, bool final)
+{
     /* Nothing reads the mask of a terminal observation. */
     rlc_spaces checked = env->spaces;
     static const rlc_space_settings no_mask = {.action_mask = false};
     if (end & RLCORE_END_TERMINATED) checked.settings = &no_mask;
-    const bool final = end || (reward && env->steps[index] + 1 >= env->time_limit);
-    if ((final ? rlc_spaces_check_final_row : rlc_spaces_check_row)(&checked, row, "observation", index) ||
-        rlc_check_integer("end", end, 0, 3) || (reward && rlc_check_finite("reward", reward, 1)))
-        return rlc_fail(RLCORE_ERROR_CALLBACK,
-                        "the %s callback of environment \"%s\" wrote a bad value for copy %d: %s", callback, env->name,
-                        index, rlcore_last_error());
-    return RLCORE_OK;
+    for (int32_t seat = 0; seat < env->players; seat++, rows += checked.row_bytes)
+        RLC_TRY((final || !rlc_env_moves(env, index, seat) ? rlc_spaces_check_final_row : rlc_spaces_check_row)(
+            &checked, rows, "observation", index * env->players + seat));
+    RLC_TRY(rlc_check_integer("end", end, 0, 3));
+    return rewards ? rlc_check_finite("reward", rewards, env->players) : RLCORE_OK;
 }
 
-static rlcore_status reset_copy(rlcore_env *env, int32_t index, void *row)
+/* Follows a callback that has changed a copy: notes who moves next, and checks what a host's returned and wrote.
+ * `rewards` is NULL unless it was a step. */
+static rlcore_status follow_up(rlcore_env *env, const char *callback, int32_t index, int32_t result, const void *rows,
+                               const float *rewards, uint8_t end)
+{
+    if (env->task) return end ? RLCORE_OK : ask_for_movers(env, index);
+    RLC_TRY(rlc_env_callback_failed(env, callback, index, result));
+    const bool final = end || (rewards && env->steps[index] + 1 >= env->time_limit);
+    if (!final) RLC_TRY(ask_for_movers(env, index));
+    if (!check_written(env, index, rows, rewards, end, final)) return RLCORE_OK;
+    return rlc_fail(RLCORE_ERROR_CALLBACK, "the %s callback of environment \"%s\" wrote a bad value for copy %d: %s",
+                    callback, env->name, index, rlcore_last_error());
+}
+
+static rlcore_status reset_copy(rlcore_env *env, int32_t index, void *rows)
 {
     env->steps[index] = 0;
-    const int32_t result = env->calls.reset(env->instances[index], rlc_random_next(&env->streams[index]), row);
-    return env->task ? RLCORE_OK : check_callback(env, "reset", index, result, row, NULL, RLCORE_END_NONE);
+    const int32_t result = env->calls.reset(env->instances[index], rlc_random_next(&env->streams[index]), rows);
+    return follow_up(env, "reset", index, result, rows, NULL, RLCORE_END_NONE);
 }
 
 rlcore_status rlcore_env_reset(rlcore_env *env, void *observations)
@@ -61,39 +89,50 @@ rlcore_status rlcore_env_reset(rlcore_env *env, void *observations)
     RLC_TRY(check_rows("observations", observations));
     rlcore_status status = RLCORE_OK;
     const rlc_float_mode host_mode = enter(env);
-    for (int32_t i = 0; i < env->count && !status; i++)
-        status = reset_copy(env, i, (char *)observations + (int64_t)i * env->spaces.row_bytes);
+    for (int32_t i = 0; i < env->count && !status; i++) {
+        if (env->task) env->task_instances[i].shows_ending = false;
+        status = reset_copy(env, i, (char *)observations + i * env->copy_bytes);
+    }
     leave(env, host_mode);
     env->running = !status;
     return status;
 }
 
-static rlcore_status check_actions(const rlc_spaces *spaces, int32_t count, const float *actions)
+static rlcore_status check_actions(const rlcore_env *env, int32_t count, const int32_t *indices, const float *actions)
 {
-    RLC_TRY(rlc_check_finite("actions", actions, (int64_t)count * spaces->action_size));
-    for (int32_t choice = 0; choice < spaces->choices; choice++) {
-        const int32_t options = spaces->settings->discrete_actions.at[choice];
-        for (int32_t i = 0; i < count; i++) {
-            const float action = actions[(int64_t)i * spaces->action_size + choice];
-            if (action < 0 || action >= (float)options || action != (float)(int32_t)action)
-                return rlc_fail(RLCORE_ERROR_ARGUMENT, "actions[%d][%d] is %s, but must be a whole number from 0 to %d",
-                                i, choice, rlc_float_text(action).text, options - 1);
+    const rlc_spaces *spaces = &env->spaces;
+    if (env->players == 1) RLC_TRY(rlc_check_finite("actions", actions, (int64_t)count * spaces->action_size));
+    if (count) RLC_REQUIRE(actions);
+    for (int32_t i = 0, row = 0; i < count; i++) {
+        for (int32_t seat = 0; seat < env->players; seat++, row++, actions += spaces->action_size) {
+            if (!rlc_env_moves(env, indices ? indices[i] : i, seat)) continue;
+            for (int32_t at = 0; at < spaces->choices; at++) {
+                const int32_t options = spaces->settings->discrete_actions.at[at];
+                if (!(actions[at] >= 0 && actions[at] < (float)options) || actions[at] != (float)(int32_t)actions[at])
+                    return rlc_fail(RLCORE_ERROR_ARGUMENT,
+                                    "actions[%d][%d] is %s, but must be a whole number from 0 to %d", row, at,
+                                    rlc_float_text(actions[at]).text, options - 1);
+            }
+            for (int32_t at = spaces->choices; at < spaces->action_size; at++)
+                if (!isfinite(actions[at]))
+                    return rlc_fail(RLCORE_ERROR_ARGUMENT, "actions[%d][%d] is %s, but must be finite", row, at,
+                                    rlc_float_text(actions[at]).text);
         }
     }
     return RLCORE_OK;
 }
 
-static rlcore_status step_copy(rlcore_env *env, int32_t index, const float *action, float *reward, void *final_row,
-                               uint8_t *end, void *row)
+static rlcore_status step_copy(rlcore_env *env, int32_t index, const float *actions, float *rewards, void *final_rows,
+                               uint8_t *end, void *rows)
 {
-    *reward = 0;
+    if (!env->task) memset(rewards, 0, (size_t)env->players * sizeof *rewards);
     *end = RLCORE_END_NONE;
-    const int32_t result = env->calls.step(env->instances[index], action, row, reward, end);
-    if (!env->task) RLC_TRY(check_callback(env, "step", index, result, row, reward, *end));
+    const int32_t result = env->calls.step(env->instances[index], actions, rows, rewards, end);
+    if (!env->task || env->players > 1) RLC_TRY(follow_up(env, "step", index, result, rows, rewards, *end));
     if (++env->steps[index] >= env->time_limit) *end |= RLCORE_END_TRUNCATED;
     if (!*end) return RLCORE_OK;
-    if (final_row) memcpy(final_row, row, (size_t)env->spaces.row_bytes);
-    return reset_copy(env, index, row);
+    if (final_rows) memcpy(final_rows, rows, (size_t)env->copy_bytes);
+    return reset_copy(env, index, rows);
 }
 
 /* Copies of a built-in environment that are worth handing to another thread. */
@@ -115,9 +154,9 @@ static rlcore_status step_copies(const steps *all, int32_t first, int32_t end)
 {
     const rlc_spaces *spaces = &all->env->spaces;
     for (int32_t i = first; i < end; i++) {
-        const int64_t offset = (int64_t)i * spaces->row_bytes;
-        RLC_TRY(step_copy(all->env, all->indices ? all->indices[i] : i, all->actions + (int64_t)i * spaces->action_size,
-                          &all->rewards[i], all->final_observations ? all->final_observations + offset : NULL,
+        const int64_t row = (int64_t)i * all->env->players, offset = row * spaces->row_bytes;
+        RLC_TRY(step_copy(all->env, all->indices ? all->indices[i] : i, all->actions + row * spaces->action_size,
+                          &all->rewards[row], all->final_observations ? all->final_observations + offset : NULL,
                           &all->ends[i], all->observations + offset));
     }
     return RLCORE_OK;
@@ -142,7 +181,7 @@ rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, const int32_t
     RLC_TRY(rlc_check_integer("count", count, 0, env->count));
     for (int32_t i = 0; indices && i < count; i++)
         RLC_TRY(rlc_check_integer("an entry of indices", indices[i], 0, env->count - 1));
-    RLC_TRY(check_actions(&env->spaces, count, actions));
+    RLC_TRY(check_actions(env, count, indices, actions));
     RLC_TRY(check_running(env));
 
     /* A host's callbacks stay on its thread, and its indices can name a copy twice. */
@@ -180,6 +219,16 @@ static rlcore_status check_copy(const rlcore_env *env, int32_t index, bool has_c
     return check_running(env);
 }
 
+rlcore_status rlcore_env_get_movers(const rlcore_env *env, int32_t index, uint8_t *moving)
+{
+    RLC_REQUIRE(env);
+    RLC_REQUIRE(moving);
+    RLC_TRY(rlc_check_integer("index", index, 0, env->count - 1));
+    RLC_TRY(check_running(env));
+    for (int32_t seat = 0; seat < env->players; seat++) moving[seat] = rlc_env_moves(env, index, seat);
+    return RLCORE_OK;
+}
+
 rlcore_status rlcore_env_get_state(const rlcore_env *env, int32_t index, double *state)
 {
     RLC_REQUIRE(env);
@@ -207,8 +256,8 @@ rlcore_status rlcore_env_set_state(rlcore_env *env, int32_t index, const double 
     const rlc_float_mode host_mode = enter(env);
     const int32_t result = env->calls.set_state(env->instances[index], state, env->spare_row);
     leave(env, host_mode);
-    RLC_TRY(check_callback(env, "set_state", index, result, env->spare_row, NULL, RLCORE_END_NONE));
-    if (observation) memcpy(observation, env->spare_row, (size_t)env->spaces.row_bytes);
+    RLC_TRY(follow_up(env, "set_state", index, result, env->spare_row, NULL, RLCORE_END_NONE));
+    if (observation) memcpy(observation, env->spare_row, (size_t)env->copy_bytes);
     return RLCORE_OK;
 }
 

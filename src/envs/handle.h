@@ -11,6 +11,9 @@
 typedef struct rlc_task_instance {
     const rlc_task *task;
     double state[RLC_MAX_TASK_STATE];
+    /* A match restarts within the step that ends it, so its last move would never be drawn without these. */
+    bool shows_ending;
+    double ending[RLC_MAX_TASK_STATE];
 } rlc_task_instance;
 
 struct rlcore_env {
@@ -20,9 +23,10 @@ struct rlcore_env {
     char name[RLC_SETTING_TEXT_CAPACITY];
     rlcore_config *space_config;
     rlc_spaces spaces;
-    int32_t count, time_limit;
-    int32_t created; /* instances that the host has made */
-    bool running;    /* whether every copy is in an episode */
+    int32_t count, time_limit, players;
+    int64_t copy_bytes; /* of one copy's observation rows */
+    int32_t created;    /* instances that the host has made */
+    bool running;       /* whether every copy is in an episode */
 
     /* [count] */
     void **instances;
@@ -30,8 +34,9 @@ struct rlcore_env {
     rlc_random *streams;
     int32_t *steps;
 
+    uint8_t *moving; /* [count, players] */
     double *states;  /* [count, state size], for visiting */
-    char *spare_row; /* an observation that nobody asked for */
+    char *spare_row; /* a copy's observations that nobody asked for */
 };
 
 rlcore_status rlc_task_find(const char *name, const rlc_task **task);

@@ -8,6 +8,12 @@ sources += files(
   'catch.c',
   'env.c',
   'episodes.c',
+  'games/board.c',
+  'games/connect_four.c',
+  'games/kuhn_poker.c',
+  'games/sumo.c',
+  'games/tic_tac_toe.c',
   'mountain_car.c',
+  'opponents.c',
   'pendulum.c',
 )

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "envs/canvas.h"
 
-#define RLC_MAX_TASK_STATE 5
+#define RLC_MAX_TASK_STATE 9
 
 /* Bounds for values that the rules leave unbounded: far past any episode, and far from overflow. */
 #define RLC_FAR 1e12
@@ -24,6 +24,8 @@ typedef struct rlc_outcome {
     bool terminated;
 } rlc_outcome;
 
+typedef struct rlc_game rlc_game;
+
 typedef struct rlc_task {
     const char *name, *summary, *spaces;
     int32_t time_limit; /* 0 for none */
@@ -33,6 +35,7 @@ typedef struct rlc_task {
     rlc_outcome (*step)(double *state, double action);
     void (*observe)(const double *state, void *observation);
     void (*draw)(const double *state, const rlc_canvas *canvas);
+    const rlc_game *game; /* NULL for one player */
 } rlc_task;
 
 extern const rlc_task rlc_cartpole_v0, rlc_cartpole_v1, rlc_cartpole_no_velocity, rlc_pendulum, rlc_mountain_car,

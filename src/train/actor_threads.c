@@ -61,7 +61,7 @@ static rlcore_status play(actor_thread *self, int32_t slot_steps, int64_t *steps
     rlcore_status status = RLCORE_OK;
     for (int32_t i = 0; i < slot_steps && !status && !self->threads->stopping; i++) {
         status = rlc_runner_step(self->runner, host_mode);
-        if (!status) *steps += self->runner->slots;
+        if (!status) *steps += self->runner->steps;
     }
     rlc_float_leave(host_mode);
     return status;
@@ -94,6 +94,8 @@ static void run_actor(void *argument)
         int64_t steps = 0;
         const rlcore_status status = play(self, slot_steps, &steps);
         rlc_monitor_lock(monitor);
+        /* Seats that waited for their turn took no step. */
+        self->threads->steps_left += (int64_t)slot_steps * self->runner->slots - steps;
         hand_in(self, steps, status);
     }
     rlc_monitor_unlock(monitor);

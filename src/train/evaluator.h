@@ -1,4 +1,4 @@
-/* Plays whole episodes with a policy, many at once. */
+/* Plays whole episodes with a policy, many at once. In a match it has one seat, and fixed opponents the rest. */
 #ifndef RLC_TRAIN_EVALUATOR_H
 #define RLC_TRAIN_EVALUATOR_H
 

@@ -110,7 +110,7 @@ static rlcore_status play_step(run *r, const stretch *left, rlc_float_mode host_
     if (r->threads) return rlc_actor_threads_collect(r->threads, &trainer->tally, left->deadline);
     for (rlc_runner *runner = trainer->runners; runner < trainer->runners + trainer->runner_count; runner++) {
         RLC_TRY(rlc_runner_step(runner, host_mode));
-        trainer->tally.steps += runner->slots;
+        trainer->tally.steps += runner->steps;
         if (!runner->finished_count) continue;
         rlc_tally_add_episodes(&trainer->tally, runner->finished_count, runner->finished);
         runner->finished_count = 0;

@@ -7,7 +7,8 @@
 
 static const rlc_preset *preset_at(int32_t index)
 {
-    static const rlc_preset *const lists[] = {rlc_tuned_presets, rlc_classic_presets, rlc_bench_presets};
+    static const rlc_preset *const lists[] = {rlc_tuned_presets, rlc_game_presets, rlc_classic_presets,
+                                              rlc_bench_presets};
     for (int32_t i = 0; i < RLC_COUNT_OF(lists) && index >= 0; i++)
         for (const rlc_preset *preset = lists[i]; preset->name; preset++)
             if (index-- == 0) return preset;

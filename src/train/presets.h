@@ -9,6 +9,6 @@ typedef struct rlc_preset {
     const char *agent, *trainer; /* "key=value" pairs; the mark is among the trainer's */
 } rlc_preset;
 
-extern const rlc_preset rlc_tuned_presets[], rlc_classic_presets[], rlc_bench_presets[];
+extern const rlc_preset rlc_tuned_presets[], rlc_game_presets[], rlc_classic_presets[], rlc_bench_presets[];
 
 #endif

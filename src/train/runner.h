@@ -1,9 +1,10 @@
-/* An agent or an actor, playing one copy of an environment in each of its slots. */
+/* An agent or an actor, playing one copy of an environment in each of its slots, or each of its matches. */
 #ifndef RLC_TRAIN_RUNNER_H
 #define RLC_TRAIN_RUNNER_H
 
 #include "base/state.h"
 #include "base/system/float_mode.h"
+#include "train/movers.h"
 
 /* Finished episodes that a runner can hold beyond one for each slot. */
 #define RLC_RUNNER_BACKLOG 64
@@ -13,11 +14,14 @@ typedef struct rlc_runner {
     rlcore_agent *agent; /* not owned */
     rlcore_env *env;
     int32_t slots, row_bytes;
-    bool playing; /* false before the first episodes start, and once they are lost */
+    int32_t players, copies; /* whose product is slots */
+    bool playing;            /* false before the first episodes start, and once they are lost */
     uint8_t *observations, *final_observations, *ends;
     float *actions, *rewards;
-    double *returns;  /* [slots], of the running episodes */
-    double *finished; /* [slots + RLC_RUNNER_BACKLOG] returns, which the caller takes by zeroing the count */
+    rlc_movers movers; /* with several players */
+    int32_t steps;     /* that the latest call added to the agent's */
+    double *returns;   /* [copies], of the running episodes; in a match, the first seat's */
+    double *finished;  /* [slots + RLC_RUNNER_BACKLOG] returns, which the caller takes by zeroing the count */
     int32_t finished_count;
 } rlc_runner;
 
@@ -28,7 +32,7 @@ void rlc_runner_release(rlc_runner *runner);
 /* Starts fresh episodes, unless it is playing. */
 rlcore_status rlc_runner_start(rlc_runner *runner);
 
-/* Takes one step in every slot. Call it inside rlc_float_enter, with what that returned. */
+/* Takes one step in every copy. Call it inside rlc_float_enter, with what that returned. */
 rlcore_status rlc_runner_step(rlc_runner *runner, rlc_float_mode host_mode);
 
 void rlc_runner_visit(rlc_runner *runner, rlc_visitor *visitor);

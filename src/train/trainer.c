@@ -2,6 +2,7 @@
 #include "train/trainer.h"
 
 #include "base/maths.h"
+#include "envs/env.h"
 
 #include <string.h>
 
@@ -38,18 +39,41 @@ static rlcore_status init_settings(rlcore_trainer *trainer, const rlcore_config 
     return rlc_copy_text(rlcore_env_kind(trainer->model), settings->env, sizeof settings->env);
 }
 
+/* What the host has left at 1 comes to suit the environment's matches. */
+static rlcore_status seat_players(const rlcore_env *env, rlcore_config *config)
+{
+    static const char *const keys[] = {"players", "slots"};
+    for (int32_t i = 0; i < RLC_COUNT_OF(keys) && rlc_env_players(env) > 1; i++) {
+        double value;
+        RLC_TRY(rlcore_config_get_number(config, keys[i], &value));
+        if (value == 1) RLC_TRY(rlcore_config_set(config, keys[i], rlc_number_text(rlc_env_players(env)).text));
+    }
+    return RLCORE_OK;
+}
+
+static rlcore_status fit_to_env(const rlcore_env *env, bool has_spaces, rlcore_config *config)
+{
+    char players[16];
+    RLC_TRY(rlcore_config_get(config, "players", players, sizeof players));
+    if (!has_spaces) RLC_TRY(rlcore_env_write_spaces(env, config));
+    /* Writing the spaces must not hide a wrong choice. */
+    if (strcmp(players, "1") != 0) RLC_TRY(rlcore_config_set(config, "players", players));
+    RLC_TRY(seat_players(env, config));
+    return rlcore_env_check_spaces(env, config);
+}
+
 static rlcore_status create_agent(rlcore_trainer *trainer, const rlcore_config *given)
 {
     char shape[RLCORE_TEXT_CAPACITY], choices[RLCORE_TEXT_CAPACITY], bounds[RLCORE_TEXT_CAPACITY];
     if (rlcore_config_get(given, "observation_shape", shape, sizeof shape) ||
         rlcore_config_get(given, "discrete_actions", choices, sizeof choices) ||
-        rlcore_config_get(given, "action_low", bounds, sizeof bounds))
+        rlcore_config_get(given, "action_low", bounds, sizeof bounds) ||
+        rlcore_config_get_number(given, "players", &(double){0}))
         return rlc_fail(RLCORE_ERROR_ARGUMENT, "agent_config holds %s settings, but an algorithm's are needed",
                         rlcore_config_kind(given));
     rlcore_config *config;
     RLC_TRY(rlcore_config_copy(trainer->context, given, &config));
-    rlcore_status status = *shape || *choices || *bounds ? rlcore_env_check_spaces(trainer->model, config)
-                                                         : rlcore_env_write_spaces(trainer->model, config);
+    rlcore_status status = fit_to_env(trainer->model, *shape || *choices || *bounds, config);
     if (!status) status = rlcore_agent_create(trainer->context, config, &trainer->agent);
     rlcore_config_destroy(config);
     return status;
@@ -123,7 +147,7 @@ static rlcore_status init(rlcore_trainer *trainer, const rlcore_config *agent_co
     /* Actors wait for a run, which may bring remote ones instead. */
     if (!trainer->agent_settings->actors) RLC_TRY(rlc_trainer_add_runners(trainer));
     RLC_TRY(rlc_evaluator_create(trainer->context, trainer->model, trainer->settings->eval_slots, &trainer->evaluator));
-    return keep_initial_states(trainer);
+    return rlc_env_players(trainer->model) > 1 ? RLCORE_OK : keep_initial_states(trainer);
 }
 
 /* With either an agent to take over, or the settings for a new one. */

@@ -38,7 +38,7 @@ struct rlcore_trainer {
     int32_t runner_count;
     rlc_evaluator *evaluator;
     uint8_t *initial_observations;
-    int32_t initial_count; /* 0 if the agent learns no values */
+    int32_t initial_count; /* 0 if the agent learns no values, or plays matches */
     rlc_folder *folder;    /* NULL unless it records */
 
     /* What a checkpoint holds, beside the agent and its runner. */

@@ -58,6 +58,8 @@ typedef struct rlcore_env_callbacks {
     int32_t frame_height;
     int32_t frames_per_second;
     int32_t (*render)(void *instance, uint8_t *rgb);
+    int32_t players;
+    int32_t (*get_movers)(void *instance, uint8_t *moving);
 } rlcore_env_callbacks;
 const char *rlcore_last_error(void);
 const char *rlcore_version(void);
@@ -196,6 +198,8 @@ rlcore_status rlcore_env_seed(rlcore_env *env, uint64_t seed);
 rlcore_status rlcore_env_reset(rlcore_env *env, void *observations);
 rlcore_status rlcore_env_step(rlcore_env *env, const float *actions, float *rewards, void *final_observations, uint8_t *ends, void *observations);
 rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, const int32_t *indices, const float *actions, float *rewards, void *final_observations, uint8_t *ends, void *observations);
+rlcore_status rlcore_env_get_movers(const rlcore_env *env, int32_t index, uint8_t *moving);
+const char *rlcore_env_opponent_name(const rlcore_env *env, int32_t index);
 rlcore_status rlcore_env_get_state(const rlcore_env *env, int32_t index, double *state);
 rlcore_status rlcore_env_set_state(rlcore_env *env, int32_t index, const double *state, void *observation);
 rlcore_status rlcore_env_render(const rlcore_env *env, int32_t index, uint8_t *rgb);
@@ -342,6 +346,7 @@ return {
     ENV_FRAME_WIDTH = 3,
     ENV_FRAME_HEIGHT = 4,
     ENV_FRAMES_PER_SECOND = 5,
+    ENV_PLAYERS = 6,
     RUN_SETTINGS = "settings.json",
     RUN_CHECKPOINT = "checkpoint.safetensors",
     RUN_POLICY = "policy.safetensors",

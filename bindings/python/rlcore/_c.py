@@ -39,6 +39,7 @@ ENV_STATE_SIZE: Final = 2
 ENV_FRAME_WIDTH: Final = 3
 ENV_FRAME_HEIGHT: Final = 4
 ENV_FRAMES_PER_SECOND: Final = 5
+ENV_PLAYERS: Final = 6
 RUN_SETTINGS: Final = "settings.json"
 RUN_CHECKPOINT: Final = "checkpoint.safetensors"
 RUN_POLICY: Final = "policy.safetensors"
@@ -85,6 +86,8 @@ class EnvCallbacks(c.Structure):
         ("frame_height", c.c_int32),
         ("frames_per_second", c.c_int32),
         ("render", c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p)),
+        ("players", c.c_int32),
+        ("get_movers", c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p)),
     )
 
 
@@ -225,6 +228,8 @@ env_seed = declare("rlcore_env_seed", STATUS, c.c_void_p, c.c_uint64)
 env_reset = declare("rlcore_env_reset", STATUS, c.c_void_p, c.c_void_p)
 env_step = declare("rlcore_env_step", STATUS, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
 env_step_some = declare("rlcore_env_step_some", STATUS, c.c_void_p, c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
+env_get_movers = declare("rlcore_env_get_movers", STATUS, c.c_void_p, c.c_int32, c.c_void_p)
+env_opponent_name = declare("rlcore_env_opponent_name", c.c_char_p, c.c_void_p, c.c_int32)
 env_get_state = declare("rlcore_env_get_state", STATUS, c.c_void_p, c.c_int32, c.c_void_p)
 env_set_state = declare("rlcore_env_set_state", STATUS, c.c_void_p, c.c_int32, c.c_void_p, c.c_void_p)
 env_render = declare("rlcore_env_render", STATUS, c.c_void_p, c.c_int32, c.c_void_p)

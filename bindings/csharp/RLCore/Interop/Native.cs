@@ -167,6 +167,8 @@ namespace RLCore.Interop
         public int frame_height;
         public int frames_per_second;
         public IntPtr render;
+        public int players;
+        public IntPtr get_movers;
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public unsafe delegate int CreateCallback(void* user, void** instance);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -181,6 +183,8 @@ namespace RLCore.Interop
         public unsafe delegate int SetStateCallback(void* instance, double* state, void* observation);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public unsafe delegate int RenderCallback(void* instance, byte* rgb);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public unsafe delegate int GetMoversCallback(void* instance, byte* moving);
     }
 
     public static unsafe class Native
@@ -221,6 +225,7 @@ namespace RLCore.Interop
         public const int RLCORE_ENV_FRAME_WIDTH = 3;
         public const int RLCORE_ENV_FRAME_HEIGHT = 4;
         public const int RLCORE_ENV_FRAMES_PER_SECOND = 5;
+        public const int RLCORE_ENV_PLAYERS = 6;
         public const string RLCORE_RUN_SETTINGS = "settings.json";
         public const string RLCORE_RUN_CHECKPOINT = "checkpoint.safetensors";
         public const string RLCORE_RUN_POLICY = "policy.safetensors";
@@ -364,6 +369,8 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_reset(EnvHandle env, void* observations);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_step(EnvHandle env, float* actions, float* rewards, void* final_observations, byte* ends, void* observations);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_step_some(EnvHandle env, int count, int* indices, float* actions, float* rewards, void* final_observations, byte* ends, void* observations);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_get_movers(EnvHandle env, int index, byte* moving);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern byte* rlcore_env_opponent_name(EnvHandle env, int index);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_get_state(EnvHandle env, int index, double* state);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_set_state(EnvHandle env, int index, double* state, void* observation);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_render(EnvHandle env, int index, byte* rgb);
