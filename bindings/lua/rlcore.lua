@@ -1,4 +1,5 @@
--- rlcore for LuaJIT. Lists are flat and start at 1; slots, discrete actions and a map's entries count from 0.
+-- rlcore for LuaJIT. Lists are flat and start at 1; slots, matches, discrete actions and a map's entries
+-- count from 0.
 local c = require("rlcore.c")
 local Agent = require("rlcore.agent")
 local Env = require("rlcore.env")

@@ -79,6 +79,15 @@ namespace RLCore
             return new Policy(created);
         }
 
+        /// <summary>A past self, with several Players. It samples, and its setting `rating` is its strength.</summary>
+        /// <param name="index">From 0, the oldest, to the metric `pool_members` - 1.</param>
+        public Policy CreatePolicyFromPool(int index)
+        {
+            IntPtr created;
+            Check(Native.rlcore_policy_create_from_pool(Library.DefaultContext, Handle, index, &created));
+            return new Policy(created);
+        }
+
         /// <summary>Takes a policy's weights and normaliser, to train on from there.</summary>
         public void Adopt(Policy policy) =>
             Check(Native.rlcore_agent_adopt_policy(Handle, HandleOf(policy, nameof(policy))));

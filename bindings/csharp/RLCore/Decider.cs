@@ -46,6 +46,16 @@ namespace RLCore
             }
         }
 
+        /// <summary>Any text on what the spaces mean, which goes into copies and files.</summary>
+        public string SpaceDescription
+        {
+            get { return Utf8.Decode(NativeDescription(), Handle); }
+            set
+            {
+                fixed (byte* text = Utf8.Encode(value, nameof(value))) Check(NativeDescribe(text));
+            }
+        }
+
         public void Act(Observations observations, float[] actions) =>
             Act(Rows.Count(observations), null, observations, actions);
 
@@ -81,5 +91,7 @@ namespace RLCore
         internal abstract int NativeAct(int count, int* slots, void* observations, float* actions);
         internal abstract int NativeReset(int count, int* slots);
         internal abstract int NativeSet(byte* key, byte* value);
+        internal abstract byte* NativeDescription();
+        internal abstract int NativeDescribe(byte* text);
     }
 }

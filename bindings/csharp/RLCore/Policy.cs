@@ -75,6 +75,8 @@ namespace RLCore
         internal override int NativeHash(ulong* hash) => Native.rlcore_policy_weights_hash(Handle, hash);
         internal override int NativeReset(int count, int* slots) => Native.rlcore_policy_reset(Handle, count, slots);
         internal override int NativeSet(byte* key, byte* value) => Native.rlcore_policy_set(Handle, key, value);
+        internal override byte* NativeDescription() => Native.rlcore_policy_space_description(Handle);
+        internal override int NativeDescribe(byte* text) => Native.rlcore_policy_set_space_description(Handle, text);
 
         internal override int NativeAct(int count, int* slots, void* observations, float* actions) =>
             Native.rlcore_policy_act(Handle, count, slots, observations, actions);

@@ -21,6 +21,17 @@ namespace RLCore
 
         public Rows Rows { get; }
 
+        /// <summary>What the spaces mean. An agent or a recording that has another text refuses this one.</summary>
+        public string SpaceDescription
+        {
+            get { return Utf8.Decode(Native.rlcore_recording_space_description(Handle), Handle); }
+            set
+            {
+                fixed (byte* text = Utf8.Encode(value, nameof(value)))
+                    Check(Native.rlcore_recording_set_space_description(Handle, text));
+            }
+        }
+
         public int EpisodeCount
         {
             get

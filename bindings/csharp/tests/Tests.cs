@@ -12,6 +12,7 @@ using RLCore.Interop;
 static class Tests
 {
     const string Small = "observation_shape=3 discrete_actions=2,3 slots=4";
+    const string Nim = "observation_shape=5 discrete_actions=2 players=2 slots=16 hidden=16";
     static string folder;
 
     public static void LearnsCartPole()
@@ -82,6 +83,69 @@ static class Tests
                 agent.CreatePolicy().Act(signs, copied);
                 Expect(copied[agent == live ? 0 : 1] == 1 && copied.Sum() == 1, "its own teacher's actions");
             }
+        }
+    }
+
+    public static void LearnsNimAgainstItselfAndTemperatureWeakensAPastSelf()
+    {
+        // Each takes one or two of up to five stones, and the last stone wins.
+        using (var agent = new Agent("ppo", Nim))
+        {
+            for (int game = 0; game < 20000; game++)
+            {
+                for (int match = game % 8, stones = game % 5 + 1, seat = 0; stones > 0; seat = 1 - seat)
+                {
+                    stones -= Take(agent, 2 * match + seat, stones);
+                    float won = stones > 0 ? 0 : 1 - 2 * seat;
+                    End end = stones > 0 ? End.None : End.Terminated;
+                    agent.ObserveMatches(1, new[] { match }, new[] { won, -won }, new[] { end });
+                }
+                agent.Learn();
+            }
+            Func<Policy, double> wins = policy =>
+                Enumerable.Range(0, 400).Average(i => Take(policy, 0, 4 + i % 2) == 1 + i % 2 ? 1 : 0);
+            int members = (int)agent.Metric("pool_members");
+            using (Policy oldest = agent.CreatePolicyFromPool(0), newest = agent.CreatePolicyFromPool(members - 1))
+            {
+                Expect(wins(agent.CreatePolicy()) == 1 && wins(newest) > 0.8, "the winning moves");
+                Expect(newest.CopyConfig().GetNumber("rating") > oldest.CopyConfig().GetNumber("rating"), "progress");
+                newest.Set("temperature", 100);
+                Expect(wins(newest) < 0.65, "moves at random");
+            }
+            Refused(Status.Argument, "members", () => agent.CreatePolicyFromPool(members));
+        }
+    }
+
+    public static void AMatchsArraysAreChecked()
+    {
+        using (Agent agent = new Agent("ppo", Nim), alone = new Agent("ppo", Small))
+        {
+            End[] cut = { End.Truncated };
+            float[] rewards = { 0, 1 };
+            Take(agent, 1, 5);
+            Short("rewards has 1 values, but must have 2", () => agent.ObserveMatches(1, null, new float[1], cut));
+            Short("rewards has 4 values", () => agent.ObserveMatches(new float[4], cut));
+            Short("ends", () => agent.ObserveMatches(rewards, null));
+            Short("matches has 0 values", () => agent.ObserveMatches(1, new int[0], rewards, cut));
+            Short("has 5 values, but must have 10", () => agent.ObserveMatches(rewards, cut, new float[5]));
+            Refused(Status.Argument, "count is -1", () => agent.ObserveMatches(-1, null, rewards, cut));
+            agent.ObserveMatches(rewards, cut, new float[10]);
+            Expect(agent.Metric("episodes") == 1, "an episode for the seat that acted");
+            Refused(Status.Argument, "players is 1", () => alone.ObserveMatches(new float[1], cut));
+        }
+    }
+
+    public static void ARecordingIsRefusedWhereItsSpacesMeanSomethingElse()
+    {
+        using (var agent = new Agent("ppo", Small) { SpaceDescription = "x, y, speed" })
+        using (var made = new Recording(agent.CopyConfig()) { SpaceDescription = "x, y, höhe" })
+        using (Recording recording = Recording.FromBytes(made.ToBytes()))
+        {
+            Expect(recording.SpaceDescription == "x, y, höhe", "the text to be saved");
+            Refused(Status.Argument, "speed", () => agent.AddRecording(recording));
+            Short("value", () => recording.SpaceDescription = null);
+            recording.SpaceDescription = agent.CreatePolicy().SpaceDescription;
+            agent.AddRecording(recording);
         }
     }
 
@@ -388,6 +452,14 @@ static class Tests
     {
         Interlocked.Add(ref bytesInUse, -bytes);
         free(block);
+    }
+
+    static int Take(IDecider player, int slot, int stones)
+    {
+        float[] heap = new float[5], action = new float[1];
+        heap[stones - 1] = 1;
+        player.Act(1, new[] { slot }, heap, action);
+        return 1 + (int)action[0];
     }
 
     static void Expect(bool holds, string what)

@@ -6,6 +6,7 @@ local Config = require("rlcore.config")
 local Env = require("rlcore.env")
 local Policy = require("rlcore.policy")
 local Recording = require("rlcore.recording")
+local Rows = require("rlcore.rows")
 local Snapshot = require("rlcore.snapshot")
 
 local library, check, limit = c.library, call.check, call.limit
@@ -27,6 +28,17 @@ function Agent:override(actions, slots)
     local count = rows:count_actions(actions)
     check(library.rlcore_agent_override(self:pointer(), count, rows:slots(slots, count),
         rows:floats("actions", actions, count, rows.action_floats)))
+end
+
+-- In place of observe, with several `players`: an end for each match, and a reward and a final observation for each of
+-- its seats. A seat that has not acted, such as one that you play yourself, is passed over.
+function Agent:observe_matches(rewards, ends, final_observations, matches)
+    self._players = self._players or self:get("players")
+    local rows, count = self._rows, Rows.length("ends", ends)
+    local earned = rows:floats("rewards", rewards, count, self._players)
+    local finals = final_observations and rows:observations("final_observations", final_observations, #rewards) or nil
+    check(library.rlcore_agent_observe_matches(self:pointer(), count, rows:matches(matches, count), earned, finals,
+        rows:ends(ends, count)))
 end
 
 -- Copies a recording's episodes into the demonstrations.
@@ -58,6 +70,14 @@ end
 -- A frozen copy of the current behaviour.
 function Agent:policy()
     return Policy.make(function(out) return library.rlcore_policy_create(nil, self:pointer(), out) end)
+end
+
+-- A past self: from 1, the oldest, to the metric `pool_members`. It samples, and its setting `rating` is its strength.
+function Agent:policy_from_pool(number)
+    local members = self:get("players") > 1 and self:metric("pool_members") or 0
+    -- The library says why there are none.
+    local index = members > 0 and call.whole("the member's number", number, 1, members) - 1 or 0
+    return Policy.make(function(out) return library.rlcore_policy_create_from_pool(nil, self:pointer(), index, out) end)
 end
 
 -- Takes a policy's weights and normaliser, to train on from there.

@@ -13,7 +13,7 @@ return function(kind)
     for name in ("act config load load_memory reset row_sizes save set weights_hash"):gmatch("%S+") do
         native[name] = library["rlcore_" .. kind .. "_" .. name]
     end
-    local Decider = Handle:extend(kind)
+    local Decider = require("rlcore.described")(Handle:extend(kind))
 
     function Decider.make(create)
         local self = Decider:own(create)

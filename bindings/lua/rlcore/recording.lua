@@ -6,7 +6,7 @@ local Handle = require("rlcore.handle")
 local Rows = require("rlcore.rows")
 
 local library, check = c.library, call.check
-local Recording = require("rlcore.pupil")(Handle:extend("recording"))
+local Recording = require("rlcore.pupil")(require("rlcore.described")(Handle:extend("recording")))
 
 local SLOTS = 65536
 local config_of = {
@@ -22,11 +22,13 @@ local function make(create)
     return self
 end
 
--- An empty recording with the spaces of an agent, a policy or another recording.
+-- An empty recording with the spaces, and their description, of an agent, a policy or another recording.
 function Recording.new(like)
     local config = getmetatable(like) and type(like) == "table" and config_of[like.kind]
     if not config then call.fail("like is %s, but must be an rlcore agent, policy or recording", tostring(like)) end
-    return make(function(out) return library.rlcore_recording_create(nil, config(like:pointer()), out) end)
+    local self = make(function(out) return library.rlcore_recording_create(nil, config(like:pointer()), out) end)
+    self:set_space_description(like:space_description())
+    return self
 end
 
 function Recording.load(path)

@@ -9,6 +9,7 @@ Rows.__index = Rows
 
 local arrays = {
     slots = ffi.typeof("int32_t[?]"),
+    matches = ffi.typeof("int32_t[?]"),
     observation_map = ffi.typeof("int32_t[?]"),
     action_map = ffi.typeof("int32_t[?]"),
     ends = ffi.typeof("uint8_t[?]"),
@@ -74,6 +75,11 @@ end
 function Rows:slots(list, count)
     if list == nil then return nil end
     return wholes(self, "slots", "a slot", list, count, 0, c.NO_LIMIT)
+end
+
+function Rows:matches(list, count)
+    if list == nil then return nil end
+    return wholes(self, "matches", "a match", list, count, 0, c.NO_LIMIT)
 end
 
 function Rows:ends(list, count)

@@ -194,6 +194,70 @@ test("bytes are observed as strings", function()
     assert(agent:metric("episodes") == 1)
 end)
 
+local NIM = { observation_shape = 5, discrete_actions = 2, players = 2, slots = 16, hidden = { 16 } }
+
+local function pile(stones)
+    local row = { 0, 0, 0, 0, 0 }
+    row[stones] = 1
+    return row
+end
+
+test("learns Nim against itself, and hands out past selves that temperature weakens", function()
+    -- Each takes one or two of up to five stones, and the last stone wins.
+    local agent = rlcore.agent("ppo", NIM)
+    for game = 0, 20000 do
+        local match, stones, seat = game % 8, game % 5 + 1, 0
+        while stones > 0 do
+            stones = stones - 1 - agent:act(pile(stones), { 2 * match + seat })[1]
+            local won = stones > 0 and 0 or 1 - 2 * seat
+            agent:observe_matches({ won, -won }, { math.abs(won) }, nil, { match })
+            seat = 1 - seat
+        end
+        agent:learn()
+    end
+    local function wins(policy)
+        local count = 0
+        for _ = 1, 200 do count = count + 1 - policy:act(pile(4))[1] + policy:act(pile(5))[1] end
+        return count / 400
+    end
+    local members = agent:metric("pool_members")
+    local newest = agent:policy_from_pool(members)
+    assert(wins(agent:policy()) == 1 and wins(newest) > 0.8)
+    assert(newest:get("rating") > agent:policy_from_pool(1):get("rating"))
+    newest:set("temperature", 100)
+    assert(wins(newest) < 0.65)
+    for _, number in ipairs({ 0, members + 1, 1.5, "1" }) do
+        refused("from 1 to", agent.policy_from_pool, agent, number)
+    end
+end)
+
+test("a match's lists are checked", function()
+    local agent, alone, cut = rlcore.agent("ppo", NIM), small(), { rlcore.END_TRUNCATED }
+    agent:act(pile(5), { 1 })
+    refused("rewards has 1 values, but must have 2", agent.observe_matches, agent, { 1 }, { 0 })
+    refused("ends is a nil", agent.observe_matches, agent, { 1, 1 })
+    refused("matches has 0 values", agent.observe_matches, agent, { 1, 1 }, { 0 }, nil, {})
+    refused("matches[0] is 8", agent.observe_matches, agent, { 1, 1 }, { 0 }, nil, { 8 })
+    refused("final_observations has 5 values, but must have 10", agent.observe_matches, agent, { 1, 1 }, cut, pile(1))
+    refused("observe_matches", agent.observe, agent, { 1 }, { 0 }, nil, { 1 })
+    agent:observe_matches({ 0, 1 }, cut, { 0, 0, 0, 0, 0, 1, 0, 0, 0, 0 })
+    assert(agent:metric("episodes") == 1)
+    refused("players is 1", alone.observe_matches, alone, { 1 }, { 0 })
+    refused("players is 1", alone.policy_from_pool, alone, 1)
+end)
+
+test("a recording keeps what its spaces mean, and is refused where they mean something else", function()
+    local agent, other = small(), small()
+    agent:set_space_description("x, y, höhe")
+    other:set_space_description("x, y, speed")
+    local recording = rlcore.recording_from_string(rlcore.recording(agent:policy()):to_string())
+    assert(recording:space_description() == "x, y, höhe")
+    refused("speed", other.add_recording, other, recording)
+    refused("must be a string", recording.set_space_description, recording)
+    recording:set_space_description("")
+    other:add_recording(recording)
+end)
+
 test("settings come back as they went in", function()
     local agent = small()
     agent:set("learning_rate", 1 / 3)

@@ -29,6 +29,14 @@ namespace RLCore.Interop
             return Encoding.UTF8.GetString(text, length);
         }
 
+        /// <summary>For text that <paramref name="owner"/> holds, so that no finalizer frees it meanwhile.</summary>
+        internal static string Decode(byte* text, Handle owner)
+        {
+            string copy = Decode(text);
+            GC.KeepAlive(owner);
+            return copy;
+        }
+
         internal static string[] List(Func<int, string> nameAt)
         {
             var names = new List<string>();
