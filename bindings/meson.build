@@ -5,7 +5,7 @@ package = python.get_install_dir() / 'rlcore'
 install_subdir('python/rlcore',
   install_dir: python.get_install_dir(),
   install_tag: 'python-runtime',
-  exclude_directories: ['__pycache__', 'gym/__pycache__'],
+  exclude_directories: ['__pycache__', 'gym/__pycache__', 'pettingzoo/__pycache__'],
 )
 
 shared_module('rlcore',

@@ -16,7 +16,7 @@ wheel=$(echo "$work"/wheel/rlcore-*.whl)
 pip install --quiet "$wheel"
 python -c 'import rlcore; rlcore.Agent("dqn", observation_shape=1, discrete_actions=2).act([0])'
 
-pip install --quiet "${wheel}[gym,minari,onnx]" --requirement bindings/python/tests/requirements.txt
+pip install --quiet "${wheel}[gym,minari,onnx,pettingzoo]" --requirement bindings/python/tests/requirements.txt
 mypy --config-file pyproject.toml
 pytest --quiet
 echo "The wheel is $wheel"

@@ -1,7 +1,7 @@
 """Deep reinforcement learning in a small C library.
 
-`rlcore.gym` joins it to Gymnasium, `rlcore.minari` reads datasets and `rlcore.onnx` exports policies. Each needs the
-extra of its name.
+`rlcore.gym` joins it to Gymnasium and `rlcore.pettingzoo` to PettingZoo, `rlcore.minari` reads datasets and
+`rlcore.onnx` exports policies. Each needs the extra of its name.
 """
 
 from . import _c

@@ -83,6 +83,13 @@ def index_list(name: str, values: ArrayLike, count: int | None = None) -> NDArra
     return indices
 
 
+def end_list(terminated: ArrayLike, truncated: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:
+    ends = np.zeros(shape, np.uint8)
+    ends[flags("terminated", terminated, shape)] = _c.END_TERMINATED
+    ends[flags("truncated", truncated, shape)] |= _c.END_TRUNCATED
+    return ends
+
+
 def slot_list(slots: ArrayLike | None, count: int) -> object:
     return None if slots is None else index_list("slots", slots, count).ctypes
 

@@ -7,8 +7,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _c
-from ._convert import flags, integer, numbers, slot_list
+from ._convert import end_list, integer, numbers, slot_list
 from ._handle import Handle
 from .errors import ArgumentError
 from .spaces import Spaces
@@ -51,9 +50,7 @@ class Pupil(Handle):
         if values.ndim > 1:
             raise ArgumentError(f"rewards has the shape {values.shape}, but must have one number for each slot")
         count = integer("the count", values.size)
-        ends = np.zeros(values.shape, np.uint8)
-        ends[flags("terminated", terminated, values.shape)] = _c.END_TERMINATED
-        ends[flags("truncated", truncated, values.shape)] |= _c.END_TRUNCATED
+        ends = end_list(terminated, truncated, values.shape)
         finals = None
         if final_observations is not None:
             rows, batch = self._spaces._readable("final_observations", final_observations)

@@ -10,7 +10,21 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _c
-from ._convert import Path, index_list, integer, listed, microseconds, output, path_text, saved_bytes, slot_list, text
+from ._convert import (
+    Path,
+    as_array,
+    end_list,
+    index_list,
+    integer,
+    listed,
+    microseconds,
+    numbers,
+    output,
+    path_text,
+    saved_bytes,
+    slot_list,
+    text,
+)
 from ._decider import Decider
 from ._handle import Context, created, created_from
 from ._pupil import Pupil
@@ -83,6 +97,43 @@ class Agent(Decider, Pupil):
         count = integer("the count", len(taken))
         self._call(_c.agent_override, count, slot_list(slots, count), taken.ctypes)
 
+    def observe_matches(
+        self,
+        rewards: ArrayLike,
+        terminated: ArrayLike = False,
+        truncated: ArrayLike = False,
+        final_observations: ArrayLike | None = None,
+        matches: ArrayLike | None = None,
+    ) -> None:
+        """In place of observe(), with several `players`: reports what followed to every seat of each match.
+
+        `rewards` is [count, players], or [players] for one match, and each end is a match's. `final_observations` has a
+        row for each reward. Slot `match * players + seat` is a seat; one that has not acted is passed over.
+        """
+        values, players = numbers("rewards", rewards, np.float32), self._players
+        if values.ndim > 2 or values.shape[-1:] != (players,):
+            raise ArgumentError(
+                f"rewards has the shape {values.shape}, but must have {(players,)}, or a count before that; "
+                "see the setting players"
+            )
+        count, ends = integer("the count", values.size // players), end_list(terminated, truncated, values.shape[:-1])
+        finals = None
+        if final_observations is not None:
+            seen = as_array("final_observations", final_observations)
+            row_axes = 0 if seen.dtype.kind == "V" else len(self._spaces.observation_shape)
+            if seen.ndim == 2 + row_axes and seen.shape[:2] == (count, players):
+                seen = seen.reshape(values.size, *seen.shape[2:])
+            rows, batch = self._spaces._readable("final_observations", seen)
+            if math.prod(batch) != values.size:
+                raise ArgumentError(f"final_observations has {math.prod(batch)} rows, but rewards has {values.size}")
+            finals = rows.ctypes
+        which = None if matches is None else index_list("matches", matches, count).ctypes
+        self._call(_c.agent_observe_matches, count, which, values.ctypes, finals, ends.ctypes)
+
+    @cached_property
+    def _players(self) -> int:
+        return int(self.config["players"])
+
     def add_recording(self, recording: Recording) -> None:
         """Copies a recording's episodes into the demonstrations, which the setting `demonstration_size` limits."""
         if not isinstance(recording, Recording):
@@ -134,6 +185,16 @@ class Agent(Decider, Pupil):
     def policy(self) -> Policy:
         """A frozen copy of the current behaviour."""
         return Policy._of(created_from(self, _c.policy_create))
+
+    def policy_from_pool(self, index: int) -> Policy:
+        """A past self, with several `players`: 0 is the oldest, and -1 the newest of the metric `pool_members`.
+
+        It samples, as it did in its matches. Its setting `rating` tells its strength, and `temperature` weakens it.
+        """
+        index = integer("index", index)
+        if index < 0 and self._players > 1 and -index <= (members := int(self.metric("pool_members"))):
+            index += members
+        return Policy._of(created_from(self, _c.policy_create_from_pool, index))
 
     def adopt(self, policy: Policy) -> None:
         """Takes a policy's weights and normaliser, to train on from there."""

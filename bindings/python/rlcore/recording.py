@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _c
-from ._convert import Path, flags, index_list, integer, numbers, path_text, saved_bytes
+from ._convert import Path, flags, index_list, integer, numbers, path_text, saved_bytes, text
 from ._handle import created, created_from
 from ._pupil import Pupil
 from .config import Config, change
@@ -46,13 +46,17 @@ class Recording(Pupil):
     _c_observe = _c.recording_observe
 
     def __init__(self, like: Spaces | HasSpaces, /) -> None:
-        """An empty recording with these spaces, or those of an agent, a policy, an Env or another recording."""
+        """An empty recording with these spaces, or those of an agent, a policy, an Env or another recording.
+
+        It takes their `space_description` too.
+        """
         spaces = getattr(like, "spaces", like)
         if not isinstance(spaces, Spaces):
             raise ArgumentError(f"like is {like!r}, but must be Spaces, or have them as an Agent or a Policy does")
         with Config._of(created(_c.policy_config_create, None)) as config:
             change(config, _c.config_set, asdict(spaces))
             self._start(created_from(config, _c.recording_create))
+        self.space_description = getattr(like, "space_description", "")
 
     def _start(self, pointer: int) -> Self:
         self._own(pointer, _c.recording_destroy)
@@ -72,6 +76,15 @@ class Recording(Pupil):
     @property
     def spaces(self) -> Spaces:
         return self._spaces
+
+    @property
+    def space_description(self) -> str:
+        """Any text on what the spaces mean. An agent or a recording that has another refuses this one."""
+        return str(self._call(_c.recording_space_description).decode())
+
+    @space_description.setter
+    def space_description(self, description: str) -> None:
+        self._call(_c.recording_set_space_description, text("space_description", description))
 
     @property
     def steps(self) -> int:

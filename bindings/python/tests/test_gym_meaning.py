@@ -228,3 +228,19 @@ def test_the_record_of_this_release_stays_readable() -> None:
         """"action": {"action[0]": "choices of shape () among 2 from 0", "action[1]": "values of shape (1,)"}, """
         """"channels_last": true, "ignores_masks": false}"""
     )
+
+
+def test_a_recording_of_other_spaces_of_equal_size_is_refused() -> None:
+    def agent_for(name: str) -> rlcore.Agent:
+        env: gymnasium.Env[Any, Any] = gymnasium.Env()
+        env.observation_space = gymnasium.spaces.Dict({name: gymnasium.spaces.Box(0, 1, (2,))})
+        env.action_space = gymnasium.spaces.Discrete(2)
+        return rlcore.gym.make_agent(env, "bc", action_mask=False)
+
+    recording = rlcore.Recording.from_bytes(rlcore.Recording(agent_for("speed").policy()).to_bytes())
+    recording.add_episode([[0, 1]], [1], [0], terminated=True)
+    agent_for("speed").add_recording(recording)
+    with pytest.raises(rlcore.ArgumentError, match=r"'speed'.* in the recording, but .*'place'.* in the agent"):
+        agent_for("place").add_recording(recording)
+    recording.space_description = ""
+    agent_for("place").add_recording(recording)

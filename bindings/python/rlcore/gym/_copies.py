@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from numpy.typing import NDArray
 
+from ..agent import Agent
 from ._infos import Info, entries
 from ._mask_method import mask_method
 from ._masks import MASK_KEY
@@ -33,7 +34,7 @@ class Copies:
 
     def __init__(self, env: AnyEnv, adapter: Adapter, seed: int) -> None:
         self.env: Any = env
-        self._adapter = adapter
+        self.adapter = adapter
         self._mode = _autoreset_mode(env) if isinstance(env, VectorEnv) else None
         self.count = count_of(env)
         self._actions = np.zeros((self.count, adapter.spaces.action_size), np.float32)
@@ -45,17 +46,22 @@ class Copies:
         """Starts a new episode in every copy."""
         self.rows, self.slots = self._rows(*self.env.reset()), None
 
+    def advance(self, agent: Agent) -> int:
+        steps = len(self.rows)
+        agent.observe(*self.step(agent.act(self.rows, self.slots)))
+        return steps
+
     def _rows(self, observations: Any, info: Info, over: bool = False) -> NDArray[Any]:
         """`over`: every copy has terminated, so there are no moves to ask about."""
         if self._ask_for_masks and not over:
             masks = zip(entries(info, MASK_KEY, self._batch), self._ask_for_masks(), strict=True)
             info = [{MASK_KEY: asked if given is None else given} for given, asked in masks]
-        return self._adapter.rows(observations, info, self._batch).reshape(-1)
+        return self.adapter.rows(observations, info, self._batch).reshape(-1)
 
     def step(self, actions: NDArray[np.float32]) -> Outcome:
         # A copy that is about to reset ignores its action, and is sent its last one again.
         self._actions[slice(None) if self.slots is None else self.slots] = actions
-        result = self.env.step(self._adapter._actions.decode(self._actions if self._mode else self._actions[0]))
+        result = self.env.step(self.adapter._actions.decode(self._actions if self._mode else self._actions[0]))
         observations, info = result[0], result[4]
         rewards = np.array(result[1]).reshape(self.count)
         terminated, truncated = (np.array(flags, np.bool_).reshape(self.count) for flags in result[2:4])
@@ -89,7 +95,7 @@ class Copies:
         )
         observations, masks = entries(info, "final_obs", self.count), entries(final_info, MASK_KEY, self.count)
         for index in np.flatnonzero(truncated):
-            finals[index] = self._adapter.rows(observations[index], {MASK_KEY: masks[index]})
+            finals[index] = self.adapter.rows(observations[index], {MASK_KEY: masks[index]})
 
 
 def _autoreset_mode(env: VectorEnv) -> AutoresetMode:

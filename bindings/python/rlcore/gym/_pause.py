@@ -1,34 +1,48 @@
 """Keeps the running episodes between two calls of train(), so that short calls add up to a long one."""
 
 import weakref
+from collections.abc import Sequence
+from typing import Protocol
 
 from ..agent import Agent
-from ._copies import AnyEnv, Copies
 from ._watch import Watch
+from .adapter import Adapter
+
+
+class Episodes(Protocol):
+    """Those that are running in some environments."""
+
+    adapter: Adapter
+
+    def advance(self, agent: Agent) -> int:
+        """Has the agent act and observe once, and returns its steps."""
+
+    def restart(self) -> None: ...
 
 
 class Pause:
     """`surplus` is the steps by which the last call overshot, as copies step together."""
 
-    def __init__(self, agent: Agent, copies: Copies, surplus: float) -> None:
-        self.copies, self.surplus = copies, surplus
+    def __init__(self, agent: Agent, envs: Sequence[object], episodes: Episodes, surplus: float) -> None:
+        self.envs, self.episodes, self.surplus = envs, episodes, surplus
         self.slot_calls = agent._slot_calls
-        self.watch = Watch(copies.env)
+        self.watch = Watch(envs)
         weakref.finalize(self, self.watch.stop)
 
 
 _pauses: weakref.WeakKeyDictionary[Agent, Pause] = weakref.WeakKeyDictionary()
 
 
-def pause(agent: Agent, copies: Copies, surplus: float) -> None:
-    _pauses[agent] = Pause(agent, copies, surplus)
+def pause(agent: Agent, envs: Sequence[object], episodes: Episodes, surplus: float) -> None:
+    _pauses[agent] = Pause(agent, envs, episodes, surplus)
 
 
-def resume(agent: Agent, env: AnyEnv) -> Pause | None:
-    """The agent's pause, if that was on `env`, and nothing else has played with either of them since."""
+def resume(agent: Agent, envs: Sequence[object]) -> Pause | None:
+    """The agent's pause, if that was on `envs`, and nothing else has played with any of them since."""
     paused = _pauses.pop(agent, None)
     if paused is None:
         return None
     paused.watch.stop()
-    intact = paused.copies.env is env and not paused.watch.touched and paused.slot_calls == agent._slot_calls
+    same = list(map(id, paused.envs)) == list(map(id, envs))
+    intact = same and not paused.watch.touched and paused.slot_calls == agent._slot_calls
     return paused if intact else None

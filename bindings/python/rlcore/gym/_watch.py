@@ -1,6 +1,6 @@
 """Notices when something else resets or steps an environment, which Gymnasium gives no way to ask."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,14 +10,13 @@ from ..errors import OrderError
 
 
 class Watch:
-    """Until stop(), the environment's reset() and step() have stand-ins. The first call of one ends the watch."""
+    """Until stop(), each environment's reset() and step() have stand-ins. The first call of one ends the watch."""
 
-    def __init__(self, env: Any, refusal: str | None = None) -> None:
+    def __init__(self, envs: Sequence[object], refusal: str | None = None) -> None:
         """With a `refusal`, such a call raises that, and does not reach the environment."""
         self.touched = False
         self._refusal = refusal
-        inner = getattr(env, "unwrapped", env)
-        layers = {id(layer): layer for layer in (env, inner, *(inner.envs if isinstance(inner, SyncVectorEnv) else ()))}
+        layers = {id(layer): layer for env in envs for layer in _layers(env)}
         self._stand_ins = [_StandIn(self, layer, name) for layer in layers.values() for name in ("reset", "step")]
 
     def notice(self) -> None:
@@ -29,6 +28,11 @@ class Watch:
     def stop(self) -> None:
         while self._stand_ins:
             self._stand_ins.pop().leave()
+
+
+def _layers(env: object) -> Iterator[object]:
+    inner = getattr(env, "unwrapped", env)
+    yield from (env, inner, *(inner.envs if isinstance(inner, SyncVectorEnv) else ()))
 
 
 class _StandIn:
