@@ -116,6 +116,35 @@ static class Tests
         }
     }
 
+    public static void ABuiltInGameHasARowForEachSeat()
+    {
+        using (var env = new Env("TicTacToe-v0", 3))
+        using (var agent = new Agent(env.CreateConfig("ppo", "slots=6")))
+        {
+            int length = env.Rows.ObservationLength;
+            float[] seen = new float[6 * length], row = new float[length], move = new float[1];
+            float[] moves = new float[6], rewards = new float[6];
+            var slots = new int[6];
+            var ends = new End[3];
+            env.Reset(seen);
+            for (int turn = 0; turn < 9; turn++)
+            {
+                foreach (int slot in slots.Take(env.GetMovers(slots)))
+                {
+                    Array.Copy(seen, slot * length, row, 0, length);
+                    agent.Act(1, new[] { slot }, row, move);
+                    moves[slot] = move[0];
+                }
+                env.Step(moves, seen, rewards, ends);
+                agent.ObserveMatches(rewards, ends);
+            }
+            Expect(agent.Metric("episodes") == 6 && env.Opponents[0] == "random", "three whole matches");
+            Short("observations", () => env.Reset(new float[3 * length]));
+            Short("rewards has 3 values", () => env.Step(moves, seen, new float[3], ends));
+            Short("slots has 3 values", () => env.GetMovers(new int[3]));
+        }
+    }
+
     public static void AMatchsArraysAreChecked()
     {
         using (Agent agent = new Agent("ppo", Nim), alone = new Agent("ppo", Small))

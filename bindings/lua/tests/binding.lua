@@ -231,6 +231,22 @@ test("learns Nim against itself, and hands out past selves that temperature weak
     end
 end)
 
+test("a built-in game has a row for each seat", function()
+    local env = rlcore.env("TicTacToe-v0", 3)
+    local agent = rlcore.agent("ppo", { slots = 3 * env.players }, env)
+    local seen, moves, length = env:reset(), { 0, 0, 0, 0, 0, 0 }, agent.observation_length
+    for _ = 1, 9 do
+        for _, slot in ipairs(env:movers()) do
+            moves[slot + 1] = agent:act({ unpack(seen, slot * length + 1, (slot + 1) * length) }, { slot })[1]
+        end
+        local rewards, ends, finals
+        seen, rewards, ends, finals = env:step(moves)
+        agent:observe_matches(rewards, ends, finals)
+    end
+    assert(agent:metric("episodes") == 6 and env:opponents()[1] == "random")
+    refused("actions has 3 values, but must have 6", env.step, env, { 0, 0, 0 })
+end)
+
 test("a match's lists are checked", function()
     local agent, alone, cut = rlcore.agent("ppo", NIM), small(), { rlcore.END_TRUNCATED }
     agent:act(pile(5), { 1 })

@@ -16,7 +16,7 @@ from .spaces import Spaces
 
 
 class Step(NamedTuple):
-    """What followed a step. After `observations` come the arguments of Agent.observe(), in order."""
+    """What followed a step. After `observations` come the arguments of Agent.observe() or observe_matches()."""
 
     observations: NDArray[Any]
     rewards: NDArray[np.float32]
@@ -26,7 +26,10 @@ class Step(NamedTuple):
 
 
 class Env(Handle):
-    """Copies of a built-in environment, such as `Env("CartPole-v1", 8)`, that step together."""
+    """Copies of a built-in environment, such as `Env("CartPole-v1", 8)`, that step together.
+
+    With several `players`, a copy is a match. Observations, actions and rewards then have an axis of seats as well.
+    """
 
     def __init__(self, name: str, count: int = 1, seed: int = 0) -> None:
         self._count = integer("count", count)
@@ -34,6 +37,8 @@ class Env(Handle):
         config = Config("ppo")
         self._call(lambda env: config._call(partial(_c.env_write_spaces, env)))
         self._spaces = Spaces.of(config)
+        self._players = self._get(_c.ENV_PLAYERS)
+        self._seat_axis = (self._players,) if self._players > 1 else ()
 
     def _get(self, fact: int) -> int:
         return int(self._read(ctypes.c_int32, _c.env_get, fact))
@@ -47,13 +52,23 @@ class Env(Handle):
         return self._count
 
     @property
+    def players(self) -> int:
+        return self._players
+
+    @property
+    def opponents(self) -> list[str]:
+        """The fixed opponents that Policy.evaluate() plays against, if there are several players."""
+        return listed(partial(self._call, _c.env_opponent_name))
+
+    @property
     def spaces(self) -> Spaces:
         return self._spaces
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The spaces and `slots`, as in `Agent("ppo", **env.settings)`."""
-        return {**asdict(self._spaces), "slots": self._count}
+        """The spaces, `slots` and any `players`, as in `Agent("ppo", **env.settings)`."""
+        players = {"players": self._players} if self._players > 1 else {}
+        return {**asdict(self._spaces), "slots": self._count * self._players, **players}
 
     @property
     def frames_per_second(self) -> int:
@@ -73,15 +88,23 @@ class Env(Handle):
         """Starts an episode in every copy, and returns [count] observations."""
         if seed is not None:
             self._call(_c.env_seed, seed_value(seed))
-        observations = self._spaces._blank(self._count)
+        observations = self._spaces._blank(self._count, *self._seat_axis)
         self._call(_c.env_reset, observations.ctypes)
         return observations
 
+    def movers(self) -> NDArray[np.bool_]:
+        """[count, players]: the seats that have a move. np.flatnonzero() of it gives their slots."""
+        moving = np.zeros((self._count, self._players), np.bool_)
+        for index, seats in enumerate(moving):
+            self._call(_c.env_get_movers, index, seats.ctypes)
+        return moving
+
     def step(self, actions: ArrayLike) -> Step:
         """Takes [count, action_size] actions. A copy whose episode ends starts its next one at once."""
-        rows = numbers("actions", actions, np.float32, (self._count, self._spaces.action_size))
-        rewards, ends = np.empty(self._count, np.float32), np.empty(self._count, np.uint8)
-        observations, finals = self._spaces._blank(self._count), self._spaces._blank(self._count)
+        shape = (self._count, *self._seat_axis)
+        rows = numbers("actions", actions, np.float32, (*shape, self._spaces.action_size))
+        rewards, ends = np.empty(shape, np.float32), np.empty(self._count, np.uint8)
+        observations, finals = self._spaces._blank(*shape), self._spaces._blank(*shape)
         self._call(_c.env_step, rows.ctypes, rewards.ctypes, finals.ctypes, ends.ctypes, observations.ctypes)
         return Step(observations, rewards, (ends & _c.END_TERMINATED) > 0, (ends & _c.END_TRUNCATED) > 0, finals)
 
@@ -93,7 +116,7 @@ class Env(Handle):
     def set_state(self, state: ArrayLike, index: int = 0) -> NDArray[Any]:
         """Puts the running episode of one copy in `state`, and returns its observation."""
         values = numbers("state", state, np.float64, (self._get(_c.ENV_STATE_SIZE),))
-        observation = self._spaces._blank()
+        observation = self._spaces._blank(*self._seat_axis)
         self._call(_c.env_set_state, integer("index", index), values.ctypes, observation.ctypes)
         return observation
 

@@ -63,7 +63,10 @@ class Policy(Decider):
         return actions, scores
 
     def evaluate(self, env: Env, episodes: int = 100, seed: int = 0) -> NDArray[np.float64]:
-        """The returns of whole episodes on fresh copies of a built-in environment."""
+        """The returns of whole episodes on fresh copies of a built-in environment.
+
+        With several players, it takes each seat in turn against each of `env.opponents` in turn.
+        """
         if not isinstance(env, Env):
             raise ArgumentError(f"env is {env!r}, but must be an rlcore.Env; for Gymnasium see rlcore.gym.evaluate()")
         returns = np.empty(integer("episodes", episodes, 1, 1_000_000))

@@ -10,11 +10,13 @@ from gymnasium.wrappers import RescaleObservation
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*is out of date")
 
+ONE_PLAYER = [name for name in rlcore.environments() if rlcore.Env(name).players == 1]
+
 
 @pytest.mark.filterwarnings(
     "error", "ignore:.*symmetric and normalized", "ignore:.*is out of date", "ignore:.*infinity"
 )
-@pytest.mark.parametrize("name", rlcore.environments())
+@pytest.mark.parametrize("name", ONE_PLAYER)
 def test_builtin_environments_pass_check_env(name: str) -> None:
     env = gymnasium.make(f"rlcore/{name.replace('/', '-')}", render_mode="rgb_array")
     assert env.spec.max_episode_steps == rlcore.Env(name).time_limit
@@ -44,7 +46,7 @@ def test_spaces_and_starts_are_the_namesakes(name: str) -> None:
         np.testing.assert_allclose(ours.step(action)[0], theirs.step(action)[0], atol=1e-5)
 
 
-@pytest.mark.parametrize("name", rlcore.environments())
+@pytest.mark.parametrize("name", ONE_PLAYER)
 def test_observations_stay_within_their_bounds(name: str) -> None:
     env = gymnasium.make(f"rlcore/{name.replace('/', '-')}")
     env.reset(seed=0)
@@ -80,3 +82,10 @@ def test_options_that_cannot_be_honoured_change_nothing(name: str, options: dict
         env.reset(options=options)
     action = env.action_space.sample()
     assert np.array_equal(env.step(action)[0], spared.step(action)[0])
+
+
+def test_games_of_several_players_are_not_offered() -> None:
+    for name in rlcore.environments().keys() - ONE_PLAYER:
+        assert f"rlcore/{name}" not in gymnasium.registry
+        with pytest.raises(rlcore.ArgumentError, match="players, but Gymnasium has one"):
+            rlcore.gym.BuiltinEnv(name)

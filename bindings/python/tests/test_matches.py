@@ -78,3 +78,19 @@ def test_one_player_and_several_refuse_each_others_calls() -> None:
         alone.policy_from_pool(-1)
     with pytest.raises(rlcore.Error, match="observe_matches"):
         nim_agent().observe(1)
+
+
+@pytest.mark.parametrize("name", [name for name in rlcore.environments() if rlcore.Env(name).players > 1])
+def test_built_in_games_have_an_axis_of_seats(name: str) -> None:
+    env = rlcore.Env(name, 3)
+    agent, observations = rlcore.Agent("ppo", **env.settings), env.reset()
+    actions = np.zeros((3, env.players, env.spaces.action_size))
+    while agent.metric("episodes") < 12:
+        moving = env.movers()
+        actions[moving] = agent.act(observations[moving], np.flatnonzero(moving))
+        observations, *outcome = env.step(actions)
+        agent.observe_matches(*outcome)
+    assert np.array_equal(env.set_state(env.get_state(2), 2), observations[2])
+    assert env.opponents[0] == "random" and agent.policy().evaluate(env, 2).shape == (2,)
+    with pytest.raises(rlcore.ArgumentError, match="actions has the shape"):
+        env.step(actions[:, 0])

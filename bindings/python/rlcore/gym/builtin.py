@@ -22,6 +22,8 @@ class BuiltinEnv(gymnasium.Env[NDArray[Any], Any]):
             raise ArgumentError(f'render_mode is {render_mode!r}, but must be None or "rgb_array"')
         self.render_mode = render_mode
         self._env = Env(name)
+        if self._env.players > 1:
+            raise ArgumentError(f"{name} has {self._env.players} players, but Gymnasium has one; see rlcore.Env")
         self._env.time_limit = None
         self._running = False
         self.metadata = {**self.metadata, "render_fps": self._env.frames_per_second}
@@ -77,6 +79,8 @@ class BuiltinEnv(gymnasium.Env[NDArray[Any], Any]):
 def register() -> None:
     for name in environments():
         with Env(name) as env:
+            if env.players > 1:
+                continue
             gymnasium.register(
                 f"rlcore/{name.replace('/', '-')}",
                 f"{__name__}:BuiltinEnv",
