@@ -3,6 +3,7 @@ games = static_library('games',
   'courier.c', 'duel.c', 'hovercraft.c', 'kiln.c', 'orchard.c', 'turret.c',
   'battery.c', 'cannon.c', 'cave.c', 'harvester.c', 'mole.c', 'tram.c',
   'arena.c', 'vault.c',
+  'solved.c', 'solved_rules.c',
   include_directories: public_include,
 )
 
@@ -15,6 +16,10 @@ if wanted['benchmarks'].allowed()
     dependencies: [games_dep, library_dependencies],
   )
   executable('bench_teaching', 'teaching_main.c', 'arguments.c',
+    link_with: rlcore_static,
+    dependencies: [games_dep, library_dependencies],
+  )
+  executable('bench_solved', 'solved_main.c', 'arguments.c',
     link_with: rlcore_static,
     dependencies: [games_dep, library_dependencies],
   )

@@ -9,8 +9,10 @@ rlcore_status rlcore_policy_create(rlcore_context *context, const rlcore_agent *
 {
     RLC_CLEAR_OUT(out);
     RLC_REQUIRE(agent);
-    RLC_TRY(rlc_policy_create_like(context, agent->config, &agent->selector, rlc_agent_units(agent),
-                                   agent->space_description, out));
+    rlc_selector source = agent->selector;
+    if (agent->learner) source.network = rlc_exported_network(agent->learner);
+    RLC_TRY(
+        rlc_policy_create_like(context, agent->config, &source, rlc_agent_units(agent), agent->space_description, out));
     if (agent->seating) (*out)->settings->rating = agent->seating->pool.rating;
     return RLCORE_OK;
 }

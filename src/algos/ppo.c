@@ -12,11 +12,11 @@ typedef struct ppo_settings {
 
 #define SETTING(...) RLC_SETTING(ppo_settings, __VA_ARGS__)
 static const rlc_setting table[] = {
-    RLC_SETTING(
-        rlc_minibatch_settings, rollout_steps, RLC_INTEGER, "0", 0, RLC_MOST_ROLLOUT_STEPS,
-        "Steps in a round, summed over slots; 0 for 32 per slot, and at least 1024, or 2048 with continuous actions"),
+    RLC_SETTING(rlc_minibatch_settings, rollout_steps, RLC_INTEGER, "0", 0, RLC_MOST_ROLLOUT_STEPS,
+                "Steps in a round, summed over slots; 0 for 32 per slot, and at least 1024, or 2048 with continuous "
+                "actions or several players"),
     RLC_SETTING(rlc_minibatch_settings, epochs, RLC_INTEGER, "0", 0, 1000,
-                "Passes over each round; 0 for 5, or 8 with continuous actions"),
+                "Passes over each round; 0 for 5, 4 with several players, or 8 with continuous actions"),
     RLC_SETTING(rlc_minibatch_settings, batch_size, RLC_INTEGER, "0", 0, RLC_MAX_BATCH,
                 "Most steps in an update; 0 for a 16th of a round, and at least 128"),
     SETTING(clip_range, RLC_NUMBER, "0.2", 0, 100, "How far from 1 a probability ratio still earns anything",
@@ -27,11 +27,11 @@ static const rlc_setting table[] = {
     RLC_SETTING(rlc_on_policy_settings, normalise_advantages, RLC_SWITCH, "true", 0, 0,
                 "Standardise each update's advantages"),
     RLC_SETTING(rlc_on_policy_settings, magnet_weight, RLC_NUMBER, "-1", -1, 1000,
-                "Weight of the pull towards a slow copy of the policy; -1 for 0.2 with several players, else 0",
+                "Weight of the pull towards a slow copy of the policy; -1 for 0.3 with several players, else 0",
                 .before = "0"),
-    RLC_SETTING(rlc_on_policy_settings, magnet_step, RLC_NUMBER, "0.001", 0, 1,
-                "How far that copy moves towards the policy in an update", .changeable = true, .before = RLC_ANY_VALUE,
-                .needs = "magnet_weight!=0"),
+    RLC_SETTING(rlc_on_policy_settings, magnet_step, RLC_NUMBER, "0.0005", 0, 1,
+                "Least that this copy, which is the one exported, moves towards the policy in an update",
+                .changeable = true, .before = RLC_ANY_VALUE, .needs = "magnet_weight!=0"),
     {0},
 };
 
@@ -43,12 +43,13 @@ static const ppo_settings *settings_of(const rlc_learner *learner)
 static void suit(rlc_agent_settings *agent)
 {
     rlc_minibatch_settings *settings = (rlc_minibatch_settings *)agent;
+    const bool self_play = agent->matches.players > 1;
     rlc_suit_on_policy(agent);
-    if (settings->on_policy.magnet_weight < 0) settings->on_policy.magnet_weight = agent->matches.players > 1 ? 0.2 : 0;
+    if (settings->on_policy.magnet_weight < 0) settings->on_policy.magnet_weight = self_play ? 0.3 : 0;
     /* The effect of a continuous action takes more samples to tell from noise. */
     const bool continuous = agent->behaviour.spaces.action_low.count > 0;
-    if (!settings->epochs) settings->epochs = continuous ? 8 : 5;
-    rlc_suit_minibatches(agent, continuous ? 2048 : 1024);
+    if (!settings->epochs) settings->epochs = continuous ? 8 : self_play ? 4 : 5;
+    rlc_suit_minibatches(agent, continuous || self_play ? 2048 : 1024);
 }
 
 static rlcore_status build(rlc_learner *learner)

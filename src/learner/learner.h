@@ -111,6 +111,13 @@ static inline rlcore_network *rlc_acting_network(const rlc_learner *learner)
     return learner->algorithm->average_step ? learner->models[0].target : learner->models[0].online;
 }
 
+/* What a policy gets. In self-play the latest weights circle an equilibrium, and their average lies nearer to it. */
+static inline rlcore_network *rlc_exported_network(const rlc_learner *learner)
+{
+    rlcore_network *average = learner->head == RLC_HEAD_DISTRIBUTION ? learner->models[0].target : NULL;
+    return average ? average : rlc_acting_network(learner);
+}
+
 /* Whether one of the source's updates is under way. */
 static inline bool rlc_source_is_updating(const rlc_learner *learner)
 {

@@ -146,7 +146,7 @@ static void visit_driver(rlc_learner *learner, rlc_visitor *visitor)
 void rlc_learner_visit_weights(const rlc_learner *learner, rlc_visitor *visitor)
 {
     for (const rlc_model *model = learner->models; model < learner->models + learner->model_count; model++) {
-        const bool averaged = model->target == rlc_acting_network(learner);
+        const bool averaged = model->target == rlc_exported_network(learner);
         char other_name[RLC_NAME_CAPACITY];
         (void)snprintf(other_name, sizeof other_name, "%s_%s", model->name, averaged ? "latest" : "target");
         rlc_visit_network(averaged ? model->target : model->online, model->name, visitor);

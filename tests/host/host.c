@@ -26,11 +26,26 @@ static int32_t slots_of(const rlcore_agent *agent)
     return rlc_min(number_of(rlcore_agent_config(agent), "slots"), HOST_SLOTS);
 }
 
+static int32_t players_of(const rlcore_agent *agent)
+{
+    return number_of(rlcore_agent_config(agent), "players");
+}
+
+/* Observes nothing new, and returns whether the slot is in an episode. */
+static bool nudge(rlcore_agent *agent, int32_t slot)
+{
+    const float rewards[RLC_MAX_PLAYERS] = {0};
+    if (players_of(agent) == 1) return !rlcore_agent_observe(agent, 1, &slot, rewards, NULL, &(uint8_t){0});
+    return !rlcore_agent_observe_matches(agent, 1, &(int32_t){slot / players_of(agent)}, rewards, NULL,
+                                         &(uint8_t){0}) &&
+           agent->slots[slot].state.stage != RLC_IDLE;
+}
+
 fake_host host_join(uint64_t seed, rlcore_agent *agent)
 {
     fake_host h = host_start(seed);
     for (int32_t slot = 0; slot < slots_of(agent); slot++) {
-        h.phases[slot] = rlcore_agent_observe(agent, 1, &slot, &(float){0}, NULL, &(uint8_t){0}) ? IDLE : OBSERVED;
+        h.phases[slot] = nudge(agent, slot) ? OBSERVED : IDLE;
         h.ages[slot] = h.phases[slot] == IDLE ? 0 : LONGEST_EPISODE - 1;
     }
     return h;
@@ -123,8 +138,32 @@ rlcore_status host_act(fake_host *h, rlcore_agent *agent, int32_t count, const i
     return RLCORE_OK;
 }
 
+/* Notes what an observe or a reset did to each seat that shares a match with `slot`. */
+static void note_match(fake_host *h, const rlcore_agent *agent, int32_t slot, bool ended)
+{
+    for (int32_t seat = 0; seat < HOST_MOST_SLOTS; seat++) {
+        if (seat / players_of(agent) != slot / players_of(agent) || h->phases[seat] == IDLE) continue;
+        h->phases[seat] = ended ? IDLE : OBSERVED;
+        if (ended) h->ages[seat] = 0;
+    }
+}
+
+static rlcore_status observe_match(fake_host *h, rlcore_agent *agent, int32_t slot)
+{
+    float rows[RLC_MAX_PLAYERS * HOST_ROW_FLOATS], rewards[RLC_MAX_PLAYERS];
+    const int32_t players = players_of(agent), draw = rlc_random_below(&h->random, 16);
+    host_observations(h, rlcore_agent_config(agent), agent->selector.encoder->spaces.row_bytes, players, rows);
+    for (int32_t i = 0; i < players; i++) rewards[i] = draw_between(h, -0.5F, 2);
+    const uint8_t end = draw <= 3 ? (uint8_t)draw : h->ages[slot] >= LONGEST_EPISODE ? RLCORE_END_TRUNCATED : 0;
+    RLC_TRY(rlcore_agent_observe_matches(agent, 1, &(int32_t){slot / players}, rewards, rows, &end));
+    note_match(h, agent, slot, end);
+    return RLCORE_OK;
+}
+
 rlcore_status host_observe(fake_host *h, rlcore_agent *agent, int32_t count, const int32_t *slots)
 {
+    for (int32_t i = 0; i < count && players_of(agent) > 1; i++) RLC_TRY(observe_match(h, agent, slots[i]));
+    if (players_of(agent) > 1) return RLCORE_OK;
     float rows[HOST_MOST_SLOTS * HOST_ROW_FLOATS], rewards[HOST_MOST_SLOTS];
     uint8_t ends[HOST_MOST_SLOTS];
     int32_t row_bytes, action_floats;
@@ -136,17 +175,13 @@ rlcore_status host_observe(fake_host *h, rlcore_agent *agent, int32_t count, con
         ends[i] = draw <= 3 ? (uint8_t)draw : h->ages[slots[i]] >= LONGEST_EPISODE ? RLCORE_END_TRUNCATED : 0;
     }
     RLC_TRY(rlcore_agent_observe(agent, count, slots, rewards, rows, ends));
-    for (int32_t i = 0; i < count; i++) {
-        h->phases[slots[i]] = ends[i] ? IDLE : OBSERVED;
-        if (ends[i]) h->ages[slots[i]] = 0;
-    }
+    for (int32_t i = 0; i < count; i++) note_match(h, agent, slots[i], ends[i]);
     return RLCORE_OK;
 }
 
 rlcore_status host_reset(fake_host *h, rlcore_agent *agent, int32_t slot)
 {
-    h->phases[slot] = IDLE;
-    h->ages[slot] = 0;
+    note_match(h, agent, slot, true);
     return rlcore_agent_reset(agent, 1, &slot);
 }
 

@@ -5,6 +5,7 @@
 #define DISCRETE "discrete_actions=3 "
 #define CONTINUOUS "action_low=-1,2 action_high=1,6 "
 #define TAUGHT "demonstration_size=40 "
+#define MATCHES "pool_size=3 pool_interval=10 pool_share=0.7 "
 #define NORMALISED "normalise_observations=true normalise_rewards=true "
 
 static const char *const features[] = {
@@ -32,6 +33,9 @@ static const char *const features[] = {
     CONTINUOUS TAUGHT "frame_stack=2",
     DISCRETE CONTINUOUS TAUGHT "lstm_size=4 action_mask=true",
     DISCRETE TAUGHT "prioritised_replay=true n_step=3",
+    DISCRETE MATCHES "slots=4 players=2 action_mask=true frame_stack=2",
+    CONTINUOUS MATCHES TAUGHT "players=3 teams=0,1,0",
+    DISCRETE MATCHES "players=3 lstm_size=4",
 };
 _Static_assert(RLC_COUNT_OF(features) == FEATURE_SETS, "scenarios.h counts the sets");
 

@@ -2,7 +2,12 @@
 
 #include "base/workers.h"
 
+#include <string.h>
+
 enum { MOST_EXAMPLES = 4096 };
+
+/* How far a neighbour lies from an observation, as a share of the way between two others. */
+#define STRAY 0.25F
 
 static bool is_memoryless(const rlc_encoder *encoder)
 {
@@ -24,15 +29,18 @@ int32_t rlc_count_examples(const rlc_learner *source, const rlc_encoder *pupil)
 rlcore_status rlc_teaching_init(rlc_teaching *self, rlc_learner *pupil, const rlcore_agent *source,
                                 const rlc_space_maps *maps, bool by_example)
 {
-    *self = (rlc_teaching){pupil, source, maps, NULL, rlc_alloc(pupil->context, pupil->encoder.spaces.row_bytes, 1)};
-    if (!self->row) return RLCORE_ERROR_MEMORY;
+    *self = (rlc_teaching){pupil, source, maps, .row = rlc_alloc(pupil->context, pupil->encoder.spaces.row_bytes, 1)};
+    self->neighbour = rlc_alloc(pupil->context, maps->from->spaces.row_bytes, 1);
+    if (!self->row || !self->neighbour) return RLCORE_ERROR_MEMORY;
     return by_example ? rlcore_policy_create((rlcore_context *)pupil->context, source, &self->policy) : RLCORE_OK;
 }
 
 void rlc_teaching_free(const rlc_teaching *self)
 {
     rlcore_policy_destroy(self->policy);
-    if (self->pupil) rlc_free(self->pupil->context, self->row);
+    if (!self->pupil) return;
+    rlc_free(self->pupil->context, self->row);
+    rlc_free(self->pupil->context, self->neighbour);
 }
 
 /* A new choice has no option that was allowed, so it gets the one that was drawn. */
@@ -107,6 +115,25 @@ static void pass_on_stretches(const rlc_teaching *self, int64_t first, step_use 
     }
 }
 
+/* A copy that only saw the source's own path would be lost as soon as it strayed from that. */
+static void pass_on_neighbours(const rlc_teaching *self, const rlc_pool *pool)
+{
+    const rlc_spaces *spaces = &self->maps->from->spaces;
+    if (spaces->bytes || !is_memoryless(self->maps->from) || !is_memoryless(self->maps->to)) return;
+    const rlc_replay *kept = &self->pupil->cloning.store.replay;
+    for (int32_t i = rlc_min(rlc_min(MOST_EXAMPLES, 4 * pool->touched), (kept->capacity - kept->size) / 2); i > 0;
+         i--) {
+        const float *rows[3];
+        for (int32_t j = 0; j < 3; j++)
+            rows[j] = rlc_pool_observation(pool, rlc_random_below(&self->pupil->random, pool->touched));
+        memcpy(self->neighbour, rows[0], (size_t)spaces->row_bytes);
+        for (int32_t j = 0; j < spaces->mask_offset / 4; j++)
+            self->neighbour[j] += STRAY * rows[1][j] - STRAY * rows[2][j];
+        pass_on(self, (rlc_event){RLC_BEGIN, .observation = self->neighbour}, EXAMPLE);
+        pass_on(self, (rlc_event){.kind = RLC_TERMINATE}, EXAMPLE);
+    }
+}
+
 void rlc_teach_by_example(const rlc_teaching *self)
 {
     const rlc_learner *source = self->source->learner;
@@ -119,6 +146,7 @@ void rlc_teach_by_example(const rlc_teaching *self)
             EXAMPLE);
         pass_on(self, (rlc_event){.kind = RLC_TERMINATE}, EXAMPLE);
     }
+    pass_on_neighbours(self, &source->cloning.store.replay.pool);
 }
 
 void rlc_pass_on_demonstrations(const rlc_teaching *self)

@@ -10,7 +10,8 @@ typedef struct rlc_teaching {
     const rlcore_agent *source;
     const rlc_space_maps *maps;
     rlcore_policy *policy; /* the source's, if it has to give examples */
-    void *row;
+    void *row;             /* scratch: one of the pupil's observations */
+    float *neighbour;      /* and one of the source's */
 } rlc_teaching;
 
 /* How many of the observations that the source holds can serve rlc_teach_by_example(). */

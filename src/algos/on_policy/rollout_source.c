@@ -192,9 +192,10 @@ static void change_policy(rlc_learner *learner, rlc_feed *feed)
     rlc_rollout_clear(&rlc_on_policy_to_change(learner)->rollout);
 }
 
+/* The magnet never lags by more than a quarter of the updates so far. */
 static float target_step(const rlc_learner *learner)
 {
-    return (float)rlc_on_policy_settings_of(learner)->magnet_step;
+    return (float)fmax(rlc_on_policy_settings_of(learner)->magnet_step, 3 / (3 + (double)learner->updates));
 }
 
 static void discard_lane(rlc_learner *learner, int32_t lane)

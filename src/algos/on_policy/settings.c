@@ -4,7 +4,9 @@
 
 const rlc_setting rlc_policy_gradient_table[] = {
     SETTING(entropy_weight, RLC_NUMBER, "0.005", -1, 1000,
-            "Weight of the entropy bonus; -1 for 0.005 for each option past the first, up to 0.05", .changeable = true),
+            "Weight of the entropy bonus; -1 for 0.005 for each option past the first, up to 0.05, or with several "
+            "players 0.025 for each, up to 0.2",
+            .changeable = true),
     SETTING(initial_deviation, RLC_NUMBER, "0.5", 1e-6, 100,
             "Deviation that continuous actions start with, in halves of their range"),
     {0},
@@ -38,4 +40,7 @@ void rlc_suit_on_policy(rlc_agent_settings *agent)
     int32_t options = 1;
     for (int32_t i = 0; i < choices->count; i++) options = rlc_max(options, choices->at[i]);
     settings->entropy_weight = rlc_min(options - 1, 10) / 200.0;
+    /* This turns a cycle of best replies into a mixed strategy, and leads into positions that only a person would
+     * reach. */
+    if (agent->matches.players > 1 && options > 1) settings->entropy_weight = rlc_min(options, 8) / 40.0;
 }
