@@ -19,3 +19,4 @@ endforeach
 executable('bench_threads', 'threads.c', dependencies: timing_dep)
 subdir('pixels')
 subdir('host')
+subdir('self_play')

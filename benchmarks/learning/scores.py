@@ -7,6 +7,7 @@ import crowds
 import games
 import gym_tasks
 import hold
+import matches
 import minatar_games
 import presets
 import teaching
@@ -17,6 +18,7 @@ TABLES = {
     "crowds": crowds.main,
     "gym": gym_tasks.main,
     "teaching": teaching.main,
+    "matches": matches.main,
     "minatar": minatar_games.main,
 }
 

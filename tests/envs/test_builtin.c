@@ -8,7 +8,7 @@
 enum { COPIES = 3, MAX_ROW = 84 * 84 / 4, FRAME_BYTES = 3 * RLC_CANVAS_WIDTH * RLC_CANVAS_HEIGHT };
 
 typedef struct batch {
-    float observations[COPIES * MAX_ROW], finals[COPIES * MAX_ROW], rewards[COPIES];
+    float observations[COPIES * MAX_ROW], finals[COPIES * MAX_ROW], rewards[2 * COPIES];
     uint8_t ends[COPIES];
 } batch;
 
@@ -25,7 +25,7 @@ static rlcore_env *started(const char *name, int32_t count, uint64_t seed, batch
 
 static rlcore_status step_with(rlcore_env *env, float action, batch *outputs)
 {
-    const float actions[COPIES] = {action, action, action};
+    const float actions[2 * COPIES] = {action, action, action, action, action, action};
     return rlcore_env_step(env, actions, outputs->rewards, outputs->finals, outputs->ends, outputs->observations);
 }
 
@@ -64,6 +64,10 @@ static void the_list_has_the_usual_names_and_limits(void **unused)
         {"bsuite/Catch", 200, RLCORE_NO_LIMIT},
         {"CatchPixels-v0", 84 * 84, RLCORE_NO_LIMIT},
         {"CartPoleNoVelocity-v1", 8, 500},
+        {"TicTacToe-v0", 108, RLCORE_NO_LIMIT},
+        {"ConnectFour-v0", 532, RLCORE_NO_LIMIT},
+        {"KuhnPoker-v0", 28, RLCORE_NO_LIMIT},
+        {"Sumo-v0", 40, RLCORE_NO_LIMIT},
     };
     for (int32_t i = 0; i < RLC_COUNT_OF(known); i++) {
         assert_string_equal(rlcore_env_name(i), known[i].name);
@@ -234,12 +238,16 @@ static void extreme_states_step_and_draw(void **unused)
                 const double choices[] = {env->task->state[j].low, env->task->state[j].high, state[j]};
                 state[j] = choices[rlc_random_below(&random, 3)];
             }
-            assert_ok(rlcore_env_set_state(env, 0, state, NULL));
+            const rlcore_status status = rlcore_env_set_state(env, 0, state, NULL);
+            if (status && env->task->game)
+                assert_refused(status, RLCORE_ERROR_ARGUMENT, "move to make");
+            else
+                assert_ok(status);
             if (trial < 4) assert_ok(rlcore_env_render(env, 0, frame));
             for (int32_t t = 0; t < 5; t++) {
                 assert_ok(step_with(env, env->spaces.continuous ? FLT_MAX : 1, &first));
                 assert_true(isfinite(first.rewards[0]));
-                assert_ok(rlc_spaces_check_row(&env->spaces, first.finals, "final", 0));
+                assert_ok(rlc_spaces_check_final_row(&env->spaces, first.finals, "final", 0));
                 assert_ok(rlc_spaces_check_row(&env->spaces, first.observations, "observation", 0));
             }
             assert_ok(rlcore_env_reset(env, first.observations));
@@ -335,7 +343,7 @@ static void bad_calls_change_nothing(void **unused)
     assert_refused(rlcore_env_step_some(env, 2, (int32_t[]){0, 3}, rows, rewards, NULL, ends, rows), bad, "is 3");
     assert_refused(rlcore_env_reset(env, NULL), bad, "observations is NULL");
     assert_refused(rlcore_env_set_time_limit(env, 0), bad, "time limit is 0");
-    assert_refused(rlcore_env_get(env, 6, &(int32_t){0}), bad, "property is 6");
+    assert_refused(rlcore_env_get(env, 7, &(int32_t){0}), bad, "property is 7");
     assert_refused(rlcore_env_set_state(env, 0, (double[]){0, 9, 0, 9}, NULL), bad, "ball row is 9");
     assert_refused(rlcore_env_set_state(env, 0, (double[]){0.5, 0, 0, 9}, NULL), bad, "whole number");
     assert_refused(rlcore_env_set_state(env, 0, (double[]){0, 0, NAN, 9}, NULL), bad, "state[2] is nan");

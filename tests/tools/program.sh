@@ -37,7 +37,7 @@ small=(--algorithm dqn --env cartpole-v1 --set hidden=8 --set warmup_steps=50 --
 usage() {
     expect 0 "Examples:" --help
     expect 0 "rlcore " --version
-    for command in train eval list inspect; do expect 0 "Usage: rlcore $command" "$command" --help; done
+    for command in train eval play list inspect; do expect 0 "Usage: rlcore $command" "$command" --help; done
     expect 2 "Usage:"
     expect 2 'unknown command "trian"' trian
     expect 2 "name a preset" train
@@ -241,6 +241,34 @@ terminal() {
     [[ $(bar) =~ ^\[=+\]\ 100%\ \ 1,200\ steps ]] || fail "no full bar"
     on_terminal 20 "${small[@]}" --set max_steps=1200
     same "$(bar)" "1,200 steps  train "
+}
+
+games() {
+    expect 0 "Against perfect: won 0," train ppo-tictactoe --set max_steps=60000 --set final_episodes=8 --out run --json
+    grep -q ' rating 1,[0-9]' "$out" || fail "no rating in the progress"
+    grep -q '^[0-9]*,rating,' run/metrics.csv || fail "no rating in the log"
+    grep -q "aria-label='Rating'" run/report.html || fail "no rating in the report"
+    grep -q "against itself" run/report.html || fail "no game in the report"
+    local best
+    expect 0 '"perfect": {"matches": 200' eval run --episodes 400 --json
+    best=$(field eval_return | head -n 1)
+    expect 0 "Against random" eval run --episodes 400 --temperature 1000 --json
+    awk "BEGIN { exit !($(field eval_return | head -n 1) < $best - 0.1) }" || fail "the temperature made it no weaker"
+
+    expect 0 "The policy " play run --second --seed 1 --temperature 2 < <(seq 9)
+    grep -qE '^(You win|The policy wins|It is a draw)\.$' "$out" || fail "the game did not end"
+    expect 0 "That cell is taken." play run <<<$' 5 \r\n5\nQ'
+    expect 0 "not a number from 1 to 9" play run < <(printf '%s\n' "" 0 10 x -1 "1 2" é "$(printf '1%.0s' {1..9000})" quit)
+    same "$(grep -c "not a number" "$out")" 8
+    expect 1 "the input ended before the game did" play run <<<5
+    expect 2 "--temperature" play run --temperature 0
+    expect 2 "name a policy file" play
+    expect 2 "not a board game" play run --env Sumo-v0
+    expect 2 "observation_shape" play run --env ConnectFour-v0
+
+    expect 0 "Against negamax-4" train --algorithm ppo --env ConnectFour-v0 --set max_steps=8 --out four
+    expect 0 " 1 2 3 4 5 6 7" play four < <(for column in 1 2 3 4 5 6 7; do yes $column | head -n 7; done)
+    grep -qE '^(You win|The policy wins|It is a draw)\.$' "$out" || fail "the game did not end"
 }
 
 docs() {

@@ -10,4 +10,5 @@ unit_tests += {
 }
 thread_tests += {
   'trainer_actors': [files('test_actors.c'), runs, rest, scratch],
+  'trainer_matches': [files('test_matches.c'), runs, scratch],
 }

@@ -16,9 +16,10 @@ typedef struct options {
     const char *operands[2];
     int operand_count;
     const char *algorithm, *env, *seed, *config, *device, *until_return, *out, *resume, *demonstrations, *gif;
+    const char *temperature;
     const char **sets; /* KEY=VALUE */
     int set_count, threads, episodes;
-    bool json, markdown, help;
+    bool json, markdown, second, help;
 } options;
 
 typedef struct command {
@@ -29,7 +30,7 @@ typedef struct command {
     int (*run)(rlcore_context *context, const options *given);
 } command;
 
-extern const command train_command, eval_command, list_command, inspect_command;
+extern const command train_command, eval_command, play_command, list_command, inspect_command;
 
 /* `argv` starts with the command's name. Free `sets` afterwards. */
 int parse_options(const command *chosen, int argc, char **argv, options *given);
@@ -69,12 +70,39 @@ short_text setting_text(const rlcore_config *config, const char *key);
 
 double trainer_metric(const rlcore_trainer *trainer, const char *name);
 
+enum { MOST_OPPONENTS = 8 };
+
+typedef struct opponent_record {
+    int32_t matches, won, lost;
+    double sum;
+} opponent_record;
+
 typedef struct episode_scores {
     double mean, deviation, least, most;
+    opponent_record against[MOST_OPPONENTS]; /* with several players */
 } episode_scores;
 
 int score_policy(rlcore_context *context, const rlcore_policy *policy, const rlcore_env *env, int32_t episodes,
                  uint64_t seed, episode_scores *scores);
+
+int32_t env_players(const rlcore_env *env);
+
+/* Sorts the returns of rlcore_policy_evaluate() by opponent. */
+void count_records(const rlcore_env *env, int32_t episodes, const double *returns, episode_scores *scores);
+void print_records(const rlcore_env *env, const episode_scores *scores);
+json_t *json_records(const rlcore_env *env, const episode_scores *scores);
+
+typedef struct saved_policy {
+    char path[PATH_CAPACITY];
+    rlcore_file *file;
+    rlcore_policy *policy;
+    rlcore_env *env;
+} saved_policy;
+
+typedef int saved_policy_user(rlcore_context *context, const options *given, const saved_policy *saved);
+
+/* Opens the policy that the first operand names, applies --env and --temperature, and lends it to `use`. */
+int with_saved_policy(rlcore_context *context, const options *given, saved_policy_user *use);
 
 /* `path` can be NULL. An agent that has demonstrations already, from its checkpoint, is left as it is. */
 int give_demonstrations(rlcore_context *context, const char *path, rlcore_agent *agent);

@@ -15,23 +15,18 @@ static const char help[] = "Usage: rlcore eval POLICY_FILE [options]\n"
                            "Scores a policy file, a checkpoint, or the policy in a run's folder.\n"
                            "\n"
                            "Options:\n"
-                           "  --env NAME    the environment (default: the one that it was trained on)\n"
-                           "  --episodes N  episodes to play (default 100)\n"
-                           "  --seed N      seed of the episodes (default 0)\n"
-                           "  --gif FILE    also film the policy\n"
-                           "  --json        end with the results as one line of JSON\n"
+                           "  --env NAME       the environment (default: the one that it was trained on)\n"
+                           "  --episodes N     episodes to play (default 100)\n"
+                           "  --seed N         seed of the episodes (default 0)\n"
+                           "  --temperature T  draw the actions: 1 as in training, and higher to play worse\n"
+                           "  --gif FILE       also film the policy\n"
+                           "  --json           end with the results as one line of JSON\n"
                            "\n"
                            "Examples:\n"
                            "  rlcore eval runs/first/policy.safetensors\n"
                            "  rlcore eval runs/first --episodes 1000 --gif cartpole.gif\n";
 
 enum { USUAL_EPISODES = 100 };
-
-typedef struct evaluation {
-    rlcore_file *file;
-    rlcore_policy *policy;
-    rlcore_env *env;
-} evaluation;
 
 int score_policy(rlcore_context *context, const rlcore_policy *policy, const rlcore_env *env, int32_t episodes,
                  uint64_t seed, episode_scores *scores)
@@ -49,21 +44,9 @@ int score_policy(rlcore_context *context, const rlcore_policy *policy, const rlc
         scores->most = fmax(scores->most, returns[i]);
     }
     scores->deviation = sqrt(squares / episodes);
+    count_records(env, episodes, returns, scores);
     free(returns);
     return code;
-}
-
-/* A run's files name their environment, and its time limit if the run changed that. */
-static int create_env(rlcore_context *context, const char *path, const char *asked, evaluation *e)
-{
-    const char *trained_on = rlcore_file_metadata(e->file, "env"), *limit = rlcore_file_metadata(e->file, "time_limit");
-    if (!asked && !trained_on)
-        return fail(EXIT_USAGE, "%s does not name its environment; give --env (see rlcore list envs)", path);
-    CHECK(rlcore_env_create(context, asked ? asked : trained_on, 1, 0, &e->env));
-    if (!limit || !trained_on || strcasecmp(trained_on, rlcore_env_kind(e->env)) != 0) return 0;
-    uint64_t steps;
-    if (parse_whole_number("the file's time_limit", limit, 0, INT32_MAX, &steps)) return EXIT_FAILED;
-    return steps ? check(rlcore_env_set_time_limit(e->env, (int32_t)steps)) : 0;
 }
 
 static bool named_as_gif(const char *path)
@@ -72,19 +55,13 @@ static bool named_as_gif(const char *path)
     return dot && !strcasecmp(dot, ".gif");
 }
 
-static int evaluate(rlcore_context *context, const options *given, evaluation *e)
+static int evaluate(rlcore_context *context, const options *given, const saved_policy *e)
 {
     uint64_t seed = 0, hash;
     if (given->seed) TRY(parse_whole_number("--seed", given->seed, 0, UINT64_MAX, &seed));
-    char path[PATH_CAPACITY];
-    (void)snprintf(path, sizeof path, "%s%s", given->operands[0],
-                   is_folder(given->operands[0]) ? "/" RLCORE_RUN_POLICY : "");
-    if (given->gif && path_exists(given->gif) && (!named_as_gif(given->gif) || same_path(given->gif, path)))
+    if (given->gif && path_exists(given->gif) && (!named_as_gif(given->gif) || same_path(given->gif, e->path)))
         return fail(EXIT_USAGE, "--gif would overwrite %s, which is not an animation", given->gif);
-    CHECK(rlcore_file_open(context, path, &e->file));
-    CHECK(rlcore_policy_load(context, path, &e->policy));
     CHECK(rlcore_policy_weights_hash(e->policy, &hash));
-    TRY(create_env(context, path, given->env, e));
 
     const int episodes = given->episodes ? given->episodes : USUAL_EPISODES;
     episode_scores scores;
@@ -92,6 +69,7 @@ static int evaluate(rlcore_context *context, const options *given, evaluation *e
     printf("Score: %s over %s episode%s of %s (deviation %s, from %s to %s)\n", return_text(scores.mean).text,
            count_text(episodes).text, episodes > 1 ? "s" : "", rlcore_env_kind(e->env),
            return_text(scores.deviation).text, return_text(scores.least).text, return_text(scores.most).text);
+    print_records(e->env, &scores);
     if (given->gif) {
         report_error error;
         if (!report_write_gif(given->gif, e->policy, e->env, seed, &error)) return fail(EXIT_FAILED, "%s", error.text);
@@ -100,20 +78,16 @@ static int evaluate(rlcore_context *context, const options *given, evaluation *e
         putchar('\n');
     }
     if (!given->json) return 0;
-    return print_json(json_pack("{ss si sf sf sf sf ss}", "env", rlcore_env_kind(e->env), "episodes", episodes,
+    return print_json(json_pack("{ss si sf sf sf sf ss so}", "env", rlcore_env_kind(e->env), "episodes", episodes,
                                 "eval_return", scores.mean, "deviation", scores.deviation, "min_return", scores.least,
-                                "max_return", scores.most, "policy_hash", hash_text(hash).text));
+                                "max_return", scores.most, "policy_hash", hash_text(hash).text, "opponents",
+                                json_records(e->env, &scores)));
 }
 
 static int run(rlcore_context *context, const options *given)
 {
     if (!given->operand_count) return fail(EXIT_USAGE, "name a policy file; see rlcore eval --help");
-    evaluation e = {0};
-    const int code = evaluate(context, given, &e);
-    rlcore_env_destroy(e.env);
-    rlcore_policy_destroy(e.policy);
-    rlcore_file_destroy(e.file);
-    return code;
+    return with_saved_policy(context, given, evaluate);
 }
 
-const command eval_command = {"eval", "egjns", 1, help, run};
+const command eval_command = {"eval", "egjnsT", 1, help, run};

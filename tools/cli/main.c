@@ -12,6 +12,7 @@ static const char help[] = "rlcore trains and runs reinforcement-learning agents
                            "  rlcore train PRESET [options]                       train a tuned or classic recipe\n"
                            "  rlcore train --algorithm NAME --env NAME [options]  train from an algorithm's defaults\n"
                            "  rlcore eval POLICY_FILE [options]                   score a saved policy, or film it\n"
+                           "  rlcore play POLICY_FILE [options]                   play a board game against a policy\n"
                            "  rlcore list presets|algorithms|envs                 show what there is\n"
                            "  rlcore list settings ALGORITHM|trainer              show what --set can change\n"
                            "  rlcore inspect FILE                                 describe a policy or another file\n"
@@ -27,7 +28,8 @@ static const char help[] = "rlcore trains and runs reinforcement-learning agents
 
 static const command *find_command(const char *name)
 {
-    const command *const commands[] = {&train_command, &eval_command, &list_command, &inspect_command, NULL};
+    const command *const commands[] = {&train_command, &eval_command,    &play_command,
+                                       &list_command,  &inspect_command, NULL};
     const command *const *each = commands;
     while (*each && strcmp(name, (*each)->name) != 0) each++;
     return *each;
@@ -75,7 +77,7 @@ static int dispatch(int argc, char **argv)
         chosen = argc > 2 ? find_command(argv[2]) : NULL;
         (void)fputs(chosen ? chosen->help : help, stdout);
     } else {
-        return fail(EXIT_USAGE, "unknown command \"%s\"; the commands are train, eval, list and inspect", word);
+        return fail(EXIT_USAGE, "unknown command \"%s\"; the commands are train, eval, play, list and inspect", word);
     }
     return 0;
 }

@@ -23,8 +23,10 @@ static const struct option known[] = {
     {"markdown", no_argument, NULL, 'm'},
     {"out", required_argument, NULL, 'o'},
     {"resume", required_argument, NULL, 'r'},
+    {"second", no_argument, NULL, '2'},
     {"seed", required_argument, NULL, 's'},
     {"set", required_argument, NULL, 'S'},
+    {"temperature", required_argument, NULL, 'T'},
     {"threads", required_argument, NULL, 't'},
     {"until-return", required_argument, NULL, 'u'},
     {0},
@@ -50,6 +52,7 @@ static int parse_count(const char *option, const char *text, int most, int *coun
 static int store(options *given, int letter, const char *value)
 {
     switch (letter) {
+    case '2': given->second = true; break;
     case 'a': given->algorithm = value; break;
     case 'c': given->config = value; break;
     case 'd': given->device = value; break;
@@ -64,6 +67,7 @@ static int store(options *given, int letter, const char *value)
     case 's': given->seed = value; break;
     case 'S': given->sets[given->set_count++] = value; break;
     case 't': return parse_count("--threads", value, MOST_THREADS, &given->threads);
+    case 'T': given->temperature = value; break;
     case 'u': given->until_return = value; break;
     default: given->help = true;
     }

@@ -23,8 +23,17 @@ static short_text return_if(const rlcore_trainer *trainer, bool known, const cha
     return known ? return_text(trainer_metric(trainer, metric)) : (short_text){"-"};
 }
 
-static short_text train_return(const rlcore_trainer *trainer)
+/* In self-play the return hovers about the same value however well it goes, so the rating has its place. */
+static bool is_rated(const rlcore_trainer *trainer)
 {
+    return env_players(rlcore_trainer_env(trainer)) > 1;
+}
+
+static short_text training_figure(const rlcore_trainer *trainer)
+{
+    double rating;
+    if (is_rated(trainer) && !rlcore_agent_metric(rlcore_trainer_agent(trainer), "rating", &rating))
+        return count_text(round(rating));
     return return_if(trainer, trainer_metric(trainer, "episodes") > 0, "train_return");
 }
 
@@ -37,18 +46,18 @@ static short_text eval_return(const rlcore_trainer *trainer)
 
 static void print_line(const rlcore_trainer *trainer)
 {
-    printf("%7.1f s  steps %-9.0f updates %-8.0f train_return %-8s eval_return %s\n", run_seconds(trainer),
-           trainer_metric(trainer, "steps"), trainer_metric(trainer, "updates"), train_return(trainer).text,
-           eval_return(trainer).text);
+    printf("%7.1f s  steps %-9.0f updates %-8.0f %s %-8s eval_return %s\n", run_seconds(trainer),
+           trainer_metric(trainer, "steps"), trainer_metric(trainer, "updates"),
+           is_rated(trainer) ? "rating" : "train_return", training_figure(trainer).text, eval_return(trainer).text);
 }
 
 static void draw_bar(const rlcore_trainer *trainer, double share, int columns)
 {
     enum { FIGURES_WIDTH = 58 }; /* what the figures usually take, so that the bar keeps its width */
     char figures[1024];
-    (void)snprintf(figures, sizeof figures, "%s steps  train %s  eval %s  %.1f s",
-                   count_text(trainer_metric(trainer, "steps")).text, train_return(trainer).text,
-                   eval_return(trainer).text, run_seconds(trainer));
+    (void)snprintf(figures, sizeof figures, "%s steps  %s %s  eval %s  %.1f s",
+                   count_text(trainer_metric(trainer, "steps")).text, is_rated(trainer) ? "rating" : "train",
+                   training_figure(trainer).text, eval_return(trainer).text, run_seconds(trainer));
     int room = columns - 1;
     const int width = (int)fmin(room - FIGURES_WIDTH - BAR_FRAME, WIDEST_BAR);
     putchar('\r');

@@ -32,11 +32,15 @@ static const char help[] =
     "Examples:\n"
     "  rlcore train dqn-cartpole\n"
     "  rlcore train ppo-pendulum --seed 3 --set hidden=32,32 --out runs/pendulum\n"
+    "  rlcore train ppo-tictactoe --out runs/noughts\n"
     "  rlcore train --algorithm td3 --env Pendulum-v1 --until-return -200\n"
     "  rlcore train --algorithm bc --env CartPole-v1 --demonstrations play.safetensors\n"
     "  rlcore train --resume runs/pendulum --set max_steps=500000 --set stop_at_mark=false\n"
     "\n"
     "See also: rlcore list presets, rlcore list settings ALGORITHM, rlcore list settings trainer\n";
+
+/* Enough to tell the fixed opponents apart, and as many against each. */
+enum { SHOWN_MATCHES = 1200 };
 
 typedef struct results {
     const rlcore_trainer *trainer;
@@ -45,6 +49,7 @@ typedef struct results {
     const char *folder; /* or NULL */
     const char *outcome;
     double eval_return, final_episodes;
+    episode_scores matches; /* with several players */
 } results;
 
 static short_text title_of(const rlcore_trainer *trainer)
@@ -77,10 +82,12 @@ static int find_score(rlcore_context *context, results *r)
 {
     CHECK(rlcore_config_get_number(r->settings, "final_episodes", &r->final_episodes));
     r->eval_return = trainer_metric(r->trainer, "eval_return");
+    const rlcore_env *env = rlcore_trainer_env(r->trainer);
+    if (env_players(env) > 1)
+        TRY(score_policy(context, rlcore_trainer_policy(r->trainer), env, SHOWN_MATCHES, UINT64_MAX, &r->matches));
     if (strcmp(r->outcome, "cancelled") != 0) return 0;
     episode_scores scores;
-    TRY(score_policy(context, rlcore_trainer_policy(r->trainer), rlcore_trainer_env(r->trainer),
-                     (int32_t)r->final_episodes, UINT64_MAX, &scores));
+    TRY(score_policy(context, rlcore_trainer_policy(r->trainer), env, (int32_t)r->final_episodes, UINT64_MAX, &scores));
     r->eval_return = scores.mean;
     return 0;
 }
@@ -120,6 +127,7 @@ static void print_summary(const results *r)
         printf(", which %s the mark of %s", trainer_metric(trainer, "reached") != 0 ? "reaches" : "misses",
                setting_text(r->settings, "mark").text);
     putchar('\n');
+    print_records(rlcore_trainer_env(trainer), &r->matches);
     print_advice(trainer);
     if (r->folder && !strcmp(r->outcome, "cancelled")) print_resume_command(r->folder);
 }
@@ -160,7 +168,7 @@ static int print_results_json(const results *r)
     const rlcore_config *agent = rlcore_agent_config(r->agent);
     const short_text mark_on = setting_text(r->settings, "mark_on");
     uint64_t weights, policy;
-    double mark, lag, actors;
+    double mark, lag, actors, rating;
     CHECK(rlcore_agent_weights_hash(r->agent, &weights));
     CHECK(rlcore_policy_weights_hash(rlcore_trainer_policy(trainer), &policy));
     CHECK(rlcore_config_get_number(r->settings, "mark", &mark));
@@ -182,6 +190,7 @@ static int print_results_json(const results *r)
         {"eval_return", json_real(r->eval_return)},
         {"best_train_return", played ? json_real(trainer_metric(trainer, "best_train_return")) : json_null()},
         {"policy_lag", actors > 0 && !rlcore_agent_metric(r->agent, "policy_lag", &lag) ? json_real(lag) : json_null()},
+        {"rating", rlcore_agent_metric(r->agent, "rating", &rating) ? json_null() : json_real(rating)},
         {"mark_on", json_string(mark_on.text)},
         {"mark", strcmp(mark_on.text, "none") != 0 ? json_real(mark) : json_null()},
         {"reached", json_boolean(trainer_metric(trainer, "reached") != 0)},

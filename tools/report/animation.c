@@ -9,6 +9,9 @@
 /* Short episodes follow each other until LEAST_SECONDS have passed. */
 enum { LEAST_SECONDS = 6, MOST_SECONDS = 20, MOST_FRAMES_PER_SECOND = 30 };
 
+/* The picture after the end of a match stays, so that one can see who won. */
+enum { ENDING_CENTISECONDS = 150 };
+
 typedef struct film {
     GifFileType *gif;
     int32_t width, height;
@@ -96,14 +99,18 @@ static bool shoot(film *f, report_player *player, report_error *error)
     const int32_t rate = report_env_fact(player->env, RLCORE_ENV_FRAMES_PER_SECOND);
     const int32_t stride = (rate + MOST_FRAMES_PER_SECOND - 1) / MOST_FRAMES_PER_SECOND;
     if (!put_heading(f)) return encoding_failed(f, error);
+    const bool is_match = player->players > 1;
     for (int32_t step = 0; step < MOST_SECONDS * rate && !(player->end && step >= LEAST_SECONDS * rate); step++) {
         if (step % stride == 0) {
             if (!report_ok(rlcore_env_render(player->env, 0, f->frame), error)) return false;
-            if (!put_frame(f, 100 * (step + stride) / rate - 100 * step / rate)) return encoding_failed(f, error);
+            const int32_t delay = 100 * (step + stride) / rate - 100 * step / rate;
+            if (!put_frame(f, is_match && player->end ? ENDING_CENTISECONDS : delay)) return encoding_failed(f, error);
         }
         if (!report_player_step(player, error)) return false;
     }
-    return true;
+    if (!is_match || !player->end) return true;
+    return report_ok(rlcore_env_render(player->env, 0, f->frame), error) &&
+           (put_frame(f, ENDING_CENTISECONDS) || encoding_failed(f, error));
 }
 
 static bool write_film(FILE *file, report_player *player, report_error *error)

@@ -42,6 +42,11 @@ static bool has_score(const report *r)
     return strcmp(rlcore_trainer_outcome(r->trainer), "cancelled") != 0;
 }
 
+static bool is_self_play(const report *r)
+{
+    return report_setting(r->agent_config, "players") > 1;
+}
+
 static void write_heading(const report *r)
 {
     html(r->page, "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n"
@@ -82,9 +87,12 @@ static void write_figures(const report *r)
         write_figure(r->page, "Final score", metric(r, "eval_return"), "");
     else
         write_figure(r->page, "Training return", metric(r, "train_return"), "");
+    double rating;
+    if (is_self_play(r) && !rlcore_agent_metric(rlcore_trainer_agent(r->trainer), "rating", &rating))
+        write_figure(r->page, "Rating", round(rating), "");
     write_figure(r->page, "Training time", round(100 * seconds) / 100, " s");
     write_figure(r->page, "Steps", metric(r, "steps"), "");
-    write_figure(r->page, "Episodes", metric(r, "episodes"), "");
+    if (!is_self_play(r)) write_figure(r->page, "Episodes", metric(r, "episodes"), "");
     write_figure(r->page, "Updates", metric(r, "updates"), "");
     write_figure(r->page, "Steps per second", seconds > 0 ? metric(r, "steps") / seconds : 0, "");
     html(r->page, "</dl>\n");
@@ -112,8 +120,10 @@ static chart over_steps(const report *r, const char *title, const char *note)
 static void write_returns(report *r)
 {
     char note[160];
-    const int used = snprintf(note, sizeof note, "Training: the mean of the last %.0f episodes.",
-                              report_setting(r->trainer_config, "window"));
+    const int used = is_self_play(r)
+                         ? snprintf(note, sizeof note, "Matches against the fixed opponents, from each seat.")
+                         : snprintf(note, sizeof note, "Training: the mean of the last %.0f episodes.",
+                                    report_setting(r->trainer_config, "window"));
     if (has_score(r))
         (void)snprintf(note + used, sizeof note - (size_t)used, " Final score: the mean of %.0f fresh ones.",
                        report_setting(r->trainer_config, "final_episodes"));
@@ -128,7 +138,8 @@ static void write_returns(report *r)
     report_series *evaluations = report_metrics_find(&r->metrics, "eval_return");
     if (evaluations && has_score(r) && !scored_last_policy) evaluations->has_last = false;
 
-    c.traces[0] = trace_of(report_metrics_find(&r->metrics, "train_return"), "Training", "blue", CHART_LINE);
+    if (!is_self_play(r))
+        c.traces[0] = trace_of(report_metrics_find(&r->metrics, "train_return"), "Training", "blue", CHART_LINE);
     c.traces[1] = trace_of(evaluations, "Evaluation", "orange", CHART_DOTTED_LINE);
     if (has_score(r)) c.traces[2] = (chart_trace){"Final score", "green", CHART_DOTS, 1, &score};
     if (has_mark(r)) c.traces[3] = (chart_trace){"Mark", "guide", CHART_LINE, 2, mark};
@@ -144,9 +155,9 @@ static bool write_animation(const report *r, report_error *error)
     FILE *file = report_open(r->animation_path, "rb", error);
     if (!file) return false;
     html(r->page,
-         "<figure class='card'><figcaption><h3>The trained policy</h3><p>Playing in real time.</p></figcaption>\n"
+         "<figure class='card'><figcaption><h3>The trained policy</h3><p>Playing %s.</p></figcaption>\n"
          "<img alt='The trained policy playing' width='%d' height='%d' src='data:image/gif;base64,",
-         width, report_env_fact(env, RLCORE_ENV_FRAME_HEIGHT));
+         is_self_play(r) ? "against itself" : "in real time", width, report_env_fact(env, RLCORE_ENV_FRAME_HEIGHT));
     html_base64(r->page, file);
     html(r->page, "'></figure>\n");
     return report_close(file, r->animation_path, true, error);
@@ -208,11 +219,23 @@ static void write_values(report *r)
     html(r->page, "</div>\n");
 }
 
+static void write_rating(report *r)
+{
+    html(r->page, "<h2>Self-play</h2>\n<div class='grid'>\n");
+    chart c = over_steps(r, "Rating", "Elo, from matches against its past selves. It starts at 1,200.");
+    c.traces[0] = trace_of(report_metrics_find(&r->metrics, "rating"), NULL, "blue", CHART_LINE);
+    chart_write(r->page, &c);
+    c = over_steps(r, "Return of the first seat", "In training. It shows which seat has the better of the game.");
+    c.traces[0] = trace_of(report_metrics_find(&r->metrics, "train_return"), NULL, "blue", CHART_LINE);
+    chart_write(r->page, &c);
+    html(r->page, "</div>\n");
+}
+
 typedef enum group { SHOWN_ABOVE, LOSSES, GRADIENTS, OTHERS } group;
 
 static group group_of(const char *name)
 {
-    static const char *const above[] = {"steps", "train_return", "eval_return", "initial_value"};
+    static const char *const above[] = {"steps", "train_return", "eval_return", "initial_value", "rating"};
     for (size_t i = 0; i < sizeof above / sizeof *above; i++)
         if (strcmp(name, above[i]) == 0) return SHOWN_ABOVE;
     return strstr(name, "loss") ? LOSSES : strstr(name, "gradient_norm") ? GRADIENTS : OTHERS;
@@ -284,7 +307,7 @@ static bool write_page(report *r, report_error *error)
     write_returns(r);
     if (!write_animation(r, error)) return false;
     html(r->page, "</div>\n");
-    write_values(r);
+    (is_self_play(r) ? write_rating : write_values)(r);
     write_learning(r);
     html(r->page, "<h2>Settings</h2>\n<div class='grid settings'>\n");
     write_settings(r->page, "Agent", r->agent_config);

@@ -1,18 +1,21 @@
-/* A policy playing one copy of an environment, a step at a time. */
+/* A policy playing one copy of an environment, a step at a time. In a match, it has every seat. */
 #ifndef TOOLS_REPORT_PLAYER_H
 #define TOOLS_REPORT_PLAYER_H
 
 #include "failure.h"
 
+enum { REPORT_MAX_PLAYERS = 8 };
+
 typedef struct report_player {
     rlcore_policy *policy;
     rlcore_env *env;
+    int32_t players, observation_bytes, action_floats;
     void *observation;
 
-    /* Of the latest step. */
+    /* Of the latest step. All but the end have a part for each seat. */
     float *action;
     void *final_observation;
-    float reward;
+    float rewards[REPORT_MAX_PLAYERS];
     uint8_t end;
 } report_player;
 

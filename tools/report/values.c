@@ -32,7 +32,7 @@ static bool play_episode(probe *p, report_values *values, report_error *error)
             !predict(p, p->player.observation, &values->predicted[values->count + length], error))
             return false;
         if (!report_player_step(&p->player, error)) return false;
-        rewards[length++] = fmax(-p->reward_limit, fmin(p->player.reward, p->reward_limit));
+        rewards[length++] = fmax(-p->reward_limit, fmin(p->player.rewards[0], p->reward_limit));
     } while (!p->player.end);
     if (p->player.end == RLCORE_END_TRUNCATED && !predict(p, p->player.final_observation, &earned, error)) return false;
 

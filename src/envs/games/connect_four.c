@@ -2,7 +2,7 @@
  * then a 1. */
 #include "envs/games/board.h"
 
-enum { ROWS = 6, COLUMNS = 7, CELLS = ROWS * COLUMNS };
+enum { ROWS = 6, COLUMNS = 7, CELLS = ROWS * COLUMNS, PLANES = 3 };
 
 /* A spare bit above each column keeps a line from running into the next. */
 enum { STRIDE = ROWS + 1, FULL_COLUMN = (1 << ROWS) - 1 };
@@ -84,13 +84,15 @@ static rlc_outcome play(double *state, const float *actions)
     return rlc_board_outcome(&rules, board, move);
 }
 
+/* Three planes: the seat's stones, the other's, and the cells where a stone can land. */
 static void observe(const double *state, int32_t seat, float *out)
 {
     const rlc_board board = board_of(state);
-    for (int32_t plane = 0; plane < RLC_GAME_PLAYERS; plane++)
+    const rlc_cells taken = board.stones[0] | board.stones[1];
+    const rlc_cells planes[PLANES] = {board.stones[seat], board.stones[1 - seat], taken + BOTTOM_ROW};
+    for (int32_t plane = 0; plane < PLANES; plane++)
         for (int32_t row = 0; row < ROWS; row++)
-            for (int32_t column = 0; column < COLUMNS; column++)
-                *out++ = (float)holds(board.stones[seat ^ plane], row, column);
+            for (int32_t column = 0; column < COLUMNS; column++) *out++ = (float)holds(planes[plane], row, column);
     rlc_board_write_mask(&rules, board, out);
 }
 
@@ -120,13 +122,14 @@ static void draw(const double *state, const rlc_canvas *canvas)
     }
 }
 
-static const rlc_game game = {
-    mover, is_playable, play, 2 * CELLS + COLUMNS, observe, {{"negamax-2", search_two}, {"negamax-4", search_four}}};
+static const rlc_game game = {mover,   is_playable,
+                              play,    PLANES *CELLS + COLUMNS,
+                              observe, {{"negamax-2", search_two}, {"negamax-4", search_four}}};
 
 const rlc_task rlc_connect_four = {
     .name = "ConnectFour-v0",
     .summary = "Two players, by turns: drop stones to get four in a row",
-    .spaces = "observation_shape=2,6,7 discrete_actions=7 action_mask=true",
+    .spaces = "observation_shape=3,6,7 discrete_actions=7 action_mask=true",
     .frames_per_second = 3,
     .state = values,
     .reset = reset,
