@@ -73,8 +73,10 @@ def main(options: list[str]) -> bool:
         for part, runs in finished:
             rows = [PARTS[part](run) for run in runs]
             print_headings(f"{part}, seed", "steps", "CPU seconds", *rows[0][0], "mark")
-            for seed, run, (cells, met) in zip(seeds, runs, rows):
-                print_row(str(seed), f"{run['steps']:,}", f"{run['cpu_seconds']:.0f}", *cells.values(), format_verdict(met))
+            for seed, run, (cells, met) in zip(seeds, runs, rows, strict=True):
+                print_row(
+                    str(seed), f"{run['steps']:,}", f"{run['cpu_seconds']:.0f}", *cells.values(), format_verdict(met)
+                )
             print()
             all_met &= sum(met for _, met in rows) >= SHARE_OF_SEEDS * len(rows)
     return all_met

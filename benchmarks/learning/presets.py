@@ -10,6 +10,7 @@ Examples:
 
 Other tables, each with its own --help:
   ./dev scores games                   the defaults on small games in raw units
+  ./dev scores matches                 self-play on Connect Four and the duel
   ./dev scores hold                    whether the defaults keep a skill as training goes on
   ./dev scores crowds                  the defaults with thousands of slots, and with actors
   ./dev scores gym                     the defaults on MuJoCo and LunarLander, through rlcore.gym
@@ -94,6 +95,8 @@ RULES = {
     "bench-*": Rule(5),
     "impala-catch-pixels": Rule(3, 3),
     "ppo-cartpole-memory": Rule(5, 4),
+    "ppo-connect-four": Rule(1, 1),  # minutes long; `./dev scores matches` runs more seeds
+    "ppo-sumo": Rule(5, 4),
     "*": Rule(10, 9),
 }
 

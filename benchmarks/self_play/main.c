@@ -1,5 +1,6 @@
 /* Trains one game by self-play, and prints how its last policy fares as a line of JSON. `./dev scores matches` judges
- * that. Usage: bench_self_play connect-four|duel [KEY=VALUE]..., with settings of the agent or the trainer. */
+ * that. Usage: bench_self_play connect-four|duel [KEY=VALUE]..., with settings of the agent or the trainer, or
+ * `threads`. */
 #include "arguments.h"
 #include "tournament.h"
 
@@ -11,7 +12,7 @@
 
 enum { MATCHES_EACH = 2000, MOST_OPPONENTS = 4, MOST_MEMBERS = 256, JUDGING_SEED = 77 };
 
-static rlcore_trainer *create_trainer(bool is_duel, int count, char **pairs)
+static rlcore_trainer *create_trainer(rlcore_context *context, bool is_duel, int count, char **pairs)
 {
     rlcore_config *agent, *settings;
     if (is_duel) {
@@ -21,12 +22,16 @@ static rlcore_trainer *create_trainer(bool is_duel, int count, char **pairs)
         must(rlcore_config_set_many(settings, "env=Sumo-v0 max_steps=3000000 keep=last eval_every=0"));
     } else {
         must(rlcore_preset_load(NULL, "ppo-connect-four", &agent, &settings));
+        must(rlcore_config_set(settings, "max_seconds", "300"));
+        must(rlcore_context_set(context, "threads", "2"));
     }
     for (int i = 0; i < count; i++)
-        if (rlcore_config_set_many(settings, pairs[i]) && rlcore_config_set_many(agent, pairs[i]))
+        if (!strncmp(pairs[i], "threads=", strlen("threads=")))
+            must(rlcore_context_set(context, "threads", strchr(pairs[i], '=') + 1));
+        else if (rlcore_config_set_many(settings, pairs[i]) && rlcore_config_set_many(agent, pairs[i]))
             refuse("%s", rlcore_last_error());
     rlcore_trainer *trainer;
-    must(rlcore_trainer_create(NULL, agent, settings, NULL, &trainer));
+    must(rlcore_trainer_create(context, agent, settings, NULL, &trainer));
     rlcore_config_destroy(agent);
     rlcore_config_destroy(settings);
     return trainer;
@@ -82,7 +87,9 @@ int main(int argc, char **argv)
     const bool is_duel = argc > 1 && !strcmp(argv[1], "duel");
     if (!is_duel && (argc < 2 || strcmp(argv[1], "connect-four") != 0))
         refuse("Usage: bench_self_play connect-four|duel [KEY=VALUE]...");
-    rlcore_trainer *trainer = create_trainer(is_duel, argc - 2, argv + 2);
+    rlcore_context *context;
+    must(rlcore_context_create(NULL, &context));
+    rlcore_trainer *trainer = create_trainer(context, is_duel, argc - 2, argv + 2);
     must(rlcore_trainer_run(trainer, NULL, NULL));
     double steps;
     must(rlcore_trainer_metric(trainer, "steps", &steps));
@@ -91,5 +98,6 @@ int main(int argc, char **argv)
     if (is_duel) print_pool(trainer);
     printf("}\n");
     rlcore_trainer_destroy(trainer);
+    rlcore_context_destroy(context);
     return 0;
 }

@@ -408,8 +408,8 @@ RLCORE_API rlcore_status rlcore_policy_reset(rlcore_policy *policy, int32_t coun
 /** The policy's settings, which it owns: the spaces, the network's shape, and the changeable ones. NULL for NULL. */
 RLCORE_API const rlcore_config *rlcore_policy_config(const rlcore_policy *policy);
 
-/** Changes `slots` (which allocates, and resets every slot), `seed`, `sample`, or how much a sampling DQN, PQN, DDPG or
- *  TD3 policy explores: `sample_epsilon` and `sample_noise`. */
+/** Changes `slots` (which allocates, and resets every slot), `seed`, `sample`, a sampling policy's `temperature`, or how
+ *  much a sampling DQN, PQN, DDPG or TD3 policy explores: `sample_epsilon` and `sample_noise`. */
 RLCORE_API rlcore_status rlcore_policy_set(rlcore_policy *policy, const char *key, const char *value);
 
 /** Creates settings with the keys of rlcore_policy_config(), at their defaults. */
@@ -805,8 +805,7 @@ RLCORE_API rlcore_status rlcore_env_get(const rlcore_env *env, rlcore_env_proper
 RLCORE_API rlcore_status rlcore_env_row_sizes(const rlcore_env *env, int32_t *observation_bytes,
                                               int32_t *action_floats);
 
-/** Writes the environment's spaces into an agent's settings, and `players` if it has several. It leaves `slots` to you.
- */
+/** Writes the environment's spaces into an agent's settings, with `players` if it has several, but not `slots`. */
 RLCORE_API rlcore_status rlcore_env_write_spaces(const rlcore_env *env, rlcore_config *config);
 
 /** Fails, naming the first difference, unless an agent's or a policy's settings have the environment's spaces,

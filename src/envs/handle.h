@@ -33,6 +33,7 @@ struct rlcore_env {
     rlc_task_instance *task_instances;
     rlc_random *streams;
     int32_t *steps;
+    bool *named; /* scratch, for finding a copy that a call names twice */
 
     uint8_t *moving; /* [count, players] */
     double *states;  /* [count, state size], for visiting */

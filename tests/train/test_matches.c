@@ -110,6 +110,8 @@ static void a_copy_has_rows_for_each_seat(void **unused)
     assert_ok(rlcore_env_step(env, (float[]){1, 0, 0, 0, 0, 1}, rewards, NULL, ends, rows));
     assert_memory_equal(rewards, ((float[]){10, 0, 0, 0, 1, 12}), sizeof rewards);
     assert_true(!ends[0] && ends[1]);
+    assert_refused(rlcore_env_step_some(env, 2, (int32_t[]){1, 1}, (float[2 * PLAYERS]){0}, rewards, NULL, ends, rows),
+                   RLCORE_ERROR_ARGUMENT, "twice");
     assert_refused(rlcore_env_get_movers(env, 2, moving), RLCORE_ERROR_ARGUMENT, "index is 2");
     assert_refused(rlcore_env_get_movers(env, 0, NULL), RLCORE_ERROR_ARGUMENT, "moving");
     assert_refused(rlcore_env_get_movers(NULL, 0, moving), RLCORE_ERROR_ARGUMENT, "env");
@@ -248,7 +250,7 @@ int main(void)
         cmocka_unit_test(the_table_is_checked_and_an_older_one_has_one_player),
         cmocka_unit_test(every_seat_learns_and_is_evaluated),
         cmocka_unit_test(players_come_from_the_environment_and_must_agree),
-        cmocka_unit_test(matches_resume_exactly),
+        scratch_test(matches_resume_exactly),
         cmocka_unit_test(actors_play_matches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,7 +40,6 @@ void rlc_board_write_mask(const rlc_board_rules *rules, rlc_board board, float *
 }
 
 /* The score of whoever has just moved, and now has `ours`. It is exact only between `low` and `high`. */
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth` */
 static int32_t score_of(const rlc_board_rules *rules, rlc_cells ours, rlc_cells theirs, int32_t depth, int32_t low,
                         int32_t high)
 {
