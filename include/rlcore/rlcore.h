@@ -249,8 +249,8 @@ RLCORE_API rlcore_status rlcore_agent_observe_matches(rlcore_agent *agent, int32
 RLCORE_API rlcore_status rlcore_agent_learn(rlcore_agent *agent, int32_t max_updates, int32_t max_microseconds,
                                             int32_t *updates_run);
 
-/** Abandons the slots' episodes without counting them, and clears the slots' memory. A seat abandons its whole match.
- */
+/** Abandons the slots' episodes without counting them, and clears the slots' memory. A seat abandons its whole match,
+ *  and the next has no past self. */
 RLCORE_API rlcore_status rlcore_agent_reset(rlcore_agent *agent, int32_t count, const int32_t *slots);
 
 /** Reads a metric, such as `steps`, `updates`, `episodes` or `episode_return`. Each is 0 until it has a value. */
@@ -370,7 +370,8 @@ RLCORE_API rlcore_status rlcore_agent_unpack_steps(rlcore_agent *learner, const 
 /** A frozen copy of what an agent needs to act: weights, normaliser and bounds. Acting does not allocate. */
 typedef struct rlcore_policy rlcore_policy;
 
-/** Copies an agent's current behaviour. The policy starts with the agent's slot count and seed. */
+/** Copies an agent's current behaviour; from PPO with several `players`, a recent average. The policy starts with the
+ *  agent's slot count and seed, and takes the best action until you set `sample`, as a game of bluff needs. */
 RLCORE_API rlcore_status rlcore_policy_create(rlcore_context *context, const rlcore_agent *agent, rlcore_policy **out);
 
 /** Copies one of the past selves of an agent with several `players`. It samples as it did in its matches, and its
@@ -408,8 +409,8 @@ RLCORE_API rlcore_status rlcore_policy_reset(rlcore_policy *policy, int32_t coun
 /** The policy's settings, which it owns: the spaces, the network's shape, and the changeable ones. NULL for NULL. */
 RLCORE_API const rlcore_config *rlcore_policy_config(const rlcore_policy *policy);
 
-/** Changes `slots` (which allocates, and resets every slot), `seed`, `sample`, a sampling policy's `temperature`, or how
- *  much a sampling DQN, PQN, DDPG or TD3 policy explores: `sample_epsilon` and `sample_noise`. */
+/** Changes `slots` (which allocates, and resets every slot), `seed`, `sample`, `temperature` (any but 1 samples too),
+ * or how much a sampling DQN, PQN, DDPG or TD3 policy explores: `sample_epsilon` and `sample_noise`. */
 RLCORE_API rlcore_status rlcore_policy_set(rlcore_policy *policy, const char *key, const char *value);
 
 /** Creates settings with the keys of rlcore_policy_config(), at their defaults. */
@@ -836,7 +837,8 @@ RLCORE_API rlcore_status rlcore_env_reset(rlcore_env *env, void *observations);
 RLCORE_API rlcore_status rlcore_env_step(rlcore_env *env, const float *actions, float *rewards,
                                          void *final_observations, uint8_t *ends, void *observations);
 
-/** Steps only the copies in `indices` [count], or 0 to count - 1 for NULL. Row i of each array is for indices[i]. */
+/** Steps only the copies in `indices` [count], or 0 to count - 1 for NULL. Row i of each array is for indices[i].
+ *  A match can be named only once. */
 RLCORE_API rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, const int32_t *indices,
                                               const float *actions, float *rewards, void *final_observations,
                                               uint8_t *ends, void *observations);

@@ -27,6 +27,7 @@ static rlcore_status allocate_copies(rlcore_env *env)
     RLC_NEW(context, env->instances, env->count);
     RLC_NEW(context, env->streams, env->count);
     RLC_NEW(context, env->steps, env->count);
+    RLC_NEW(context, env->named, env->count);
     RLC_NEW(context, env->states, (int64_t)env->count * env->calls.state_size);
     RLC_NEW(context, env->spare_row, env->copy_bytes);
     RLC_NEW(context, env->moving, (int64_t)env->count * env->players);
@@ -144,8 +145,8 @@ void rlcore_env_destroy(rlcore_env *env)
     for (int32_t i = 0; i < env->created && env->calls.destroy; i++)
         env->calls.destroy(env->calls.user, env->instances[i]);
     rlcore_config_destroy(env->space_config);
-    void *const blocks[] = {env->instances, env->task_instances, env->streams,  env->steps,
-                            env->moving,    env->states,         env->spare_row};
+    void *const blocks[] = {env->instances, env->task_instances, env->streams,   env->steps,
+                            env->moving,    env->states,         env->spare_row, env->named};
     for (int32_t i = 0; i < RLC_COUNT_OF(blocks); i++) rlc_free(env->context, blocks[i]);
     rlc_free(env->context, env);
 }

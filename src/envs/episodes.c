@@ -122,6 +122,17 @@ static rlcore_status check_actions(const rlcore_env *env, int32_t count, const i
     return RLCORE_OK;
 }
 
+/* Who would move in a match's second step is not known yet, so those actions could not be checked. */
+static rlcore_status check_named_once(rlcore_env *env, int32_t count, const int32_t *indices)
+{
+    for (int32_t i = 0; i < count; i++) env->named[indices[i]] = false;
+    for (int32_t i = 0; i < count; i++) {
+        if (env->named[indices[i]]) return rlc_fail(RLCORE_ERROR_ARGUMENT, "indices names match %d twice", indices[i]);
+        env->named[indices[i]] = true;
+    }
+    return RLCORE_OK;
+}
+
 static rlcore_status step_copy(rlcore_env *env, int32_t index, const float *actions, float *rewards, void *final_rows,
                                uint8_t *end, void *rows)
 {
@@ -181,6 +192,7 @@ rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, const int32_t
     RLC_TRY(rlc_check_integer("count", count, 0, env->count));
     for (int32_t i = 0; indices && i < count; i++)
         RLC_TRY(rlc_check_integer("an entry of indices", indices[i], 0, env->count - 1));
+    if (indices && env->players > 1) RLC_TRY(check_named_once(env, count, indices));
     RLC_TRY(check_actions(env, count, indices, actions));
     RLC_TRY(check_running(env));
 
