@@ -156,10 +156,7 @@ template <int PLACES, int OUTPUTS, int DEPTH> static bool try_tiles(rlc_queue *q
 
 static void start_sweep(rlc_queue *queue, const sweep &s)
 {
-#ifdef TUNE
-    TUNE
-#endif
-        if (try_tiles<4, 16, 4>(queue, s, 256)) return;
+    if (try_tiles<4, 16, 4>(queue, s, 256)) return;
     try_tiles<1, 8, 16>(queue, s, 0);
 }
 

@@ -174,9 +174,6 @@ void calls::convolve_back_to_weight(rlc_queue *queue, const rlc_device_convoluti
                                     float *weight_gradient, float *bias_gradient, bool adds)
 {
     const destination to = {weight_gradient, bias_gradient, layer->weight.stride, adds};
-#ifdef TUNE_WEIGHT
-    TUNE_WEIGHT
-#endif
     if (layer->window.kernel % 2)
         start_sums<3, 3, 16>(queue, *layer, dy, to, 1056);
     else

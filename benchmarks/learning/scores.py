@@ -10,6 +10,7 @@ import hold
 import matches
 import minatar_games
 import presets
+import solved
 import teaching
 
 TABLES = {
@@ -19,6 +20,7 @@ TABLES = {
     "gym": gym_tasks.main,
     "teaching": teaching.main,
     "matches": matches.main,
+    "solved": solved.main,
     "minatar": minatar_games.main,
 }
 

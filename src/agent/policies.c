@@ -35,6 +35,7 @@ static void adopt(rlcore_agent *agent, const rlcore_policy *policy)
     behaviour->normalise_observations = policy->settings->behaviour.normalise_observations;
     rlc_selector_copy_weights(&agent->selector, &policy->selector);
     rlc_learner_adopt(learner, policy->units);
+    if (agent->seating) rlc_past_selves_take_rating(&agent->seating->pool, policy->settings->rating);
     rlc_intake_publish(&agent->intake);
 }
 

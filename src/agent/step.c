@@ -232,6 +232,9 @@ rlcore_status rlcore_agent_learn(rlcore_agent *agent, int32_t max_updates, int32
     const rlc_float_mode host_mode = rlc_float_enter();
     const rlcore_status status =
         rlc_driver_run(agent->learner, &agent->intake.feed, max_updates, max_microseconds, updates_run);
+    /* Where only actors play, the learner observes no matches. */
+    if (agent->seating && agent->settings->actors && !agent->learner->driver.updating)
+        rlc_seating_grow_pool(agent->seating);
     const rlc_call_end limit = *updates_run == max_updates ? RLC_CALL_OUT_OF_UPDATES : RLC_CALL_OUT_OF_TIME;
     const bool work_is_left = agent->intake.feed.waiting || rlc_learner_is_ready(agent->learner);
     rlc_pace_note_call(&agent->pace, agent->learner, work_is_left && !status ? limit : RLC_CALL_FINISHED);

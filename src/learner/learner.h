@@ -82,6 +82,7 @@ struct rlc_learner {
     rlc_lag lag;
     int64_t updates; /* without the lessons */
     int64_t dropped_updates, discarded_updates, dropped_steps, overridden_steps;
+    int32_t hosted_matches; /* in a row, in which some seat was not the agent's */
     bool warming_up;
     int32_t ramp_left, ramp_length; /* in updates; see rlc_learner_start_ramp() */
     rlc_waypoint waypoints[RLC_SCHEDULED_COUNT];

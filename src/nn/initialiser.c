@@ -4,6 +4,7 @@
 
 #define HE_HEAD_BOUND 0.003F
 #define TRUNCATION 2.0F
+#define FORGET_BIAS 2.0F
 
 /* Multiply-adds of the orthogonal initialiser: those of a layer of 4096 by 8192. */
 #define MAX_ORTHOGONAL_WORK 0x1p37
@@ -17,6 +18,12 @@ static void fill_constant(rlcore_tensor *tensor, float value)
 {
     for (int32_t row = 0; row < tensor->rows; row++)
         for (int32_t i = 0; i < tensor->columns; i++) rlc_tensor_row(tensor, row)[i] = value;
+}
+
+/* With forget gates that start half shut, a cue fades within a few steps, and so does its gradient. */
+static void fill_gate_bias(rlcore_tensor *tensor)
+{
+    for (int32_t i = 0; i < tensor->columns; i++) tensor->data[i] = i / (tensor->columns / 4) == 1 ? FORGET_BIAS : 0;
 }
 
 static void fill_uniform(rlcore_tensor *tensor, rlc_random *random, float bound)
@@ -115,6 +122,8 @@ rlcore_status rlc_initialise(const rlcore_context *context, rlc_initialiser init
         fill_uniform(tensor, random, scale);
     else if (start->role == RLC_ROLE_BIAS)
         fill_constant(tensor, 0);
+    else if (start->role == RLC_ROLE_GATE_BIAS)
+        fill_gate_bias(tensor);
     else if (initialiser == RLC_INIT_TRUNCATED_NORMAL)
         fill_normal(tensor, random, scale, TRUNCATION);
     else if (initialiser == RLC_INIT_ORTHOGONAL)

@@ -4,7 +4,13 @@
 
 #include "nn/spec.h"
 
-typedef enum rlc_role { RLC_ROLE_WEIGHT, RLC_ROLE_HEAD_WEIGHT, RLC_ROLE_BIAS, RLC_ROLE_CONSTANT } rlc_role;
+typedef enum rlc_role {
+    RLC_ROLE_WEIGHT,
+    RLC_ROLE_HEAD_WEIGHT,
+    RLC_ROLE_BIAS,
+    RLC_ROLE_GATE_BIAS,
+    RLC_ROLE_CONSTANT
+} rlc_role;
 
 /* What an initialiser needs to know about a parameter. */
 typedef struct rlc_start {

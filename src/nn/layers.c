@@ -121,7 +121,7 @@ static rlcore_status add_lstm(rlcore_network *network, int32_t inputs, int32_t s
     rlc_add_layer(network, (rlc_layer){run_dense, RLC_LAYER_DENSE, gates, .activation = RLC_IDENTITY});
     RLC_TRY(rlc_add_matrix(network, "lstm", "weight_ih", inputs, gates, gates <= RLC_NARROW,
                            (rlc_start){RLC_ROLE_WEIGHT, fan_in, 1}));
-    RLC_TRY(rlc_add_bias(network, "lstm", gates, size));
+    RLC_TRY(rlc_add_gate_bias(network, "lstm", size));
     rlc_add_layer(network, (rlc_layer){.run = run_lstm, .outputs = size});
     return rlc_add_matrix(network, "lstm", "weight_hh", size, gates, false, (rlc_start){RLC_ROLE_WEIGHT, size, 1});
 }

@@ -61,6 +61,11 @@ rlcore_status rlc_add_bias(rlcore_network *network, const char *layer, int32_t s
     return add_row(network, layer, "bias", size, (rlc_start){RLC_ROLE_BIAS, fan_in, 0});
 }
 
+rlcore_status rlc_add_gate_bias(rlcore_network *network, const char *layer, int32_t size)
+{
+    return add_row(network, layer, "bias", 4 * size, (rlc_start){RLC_ROLE_GATE_BIAS, size, 0});
+}
+
 rlcore_status rlc_add_constant(rlcore_network *network, const char *layer, const char *part, int32_t size, float value)
 {
     return add_row(network, layer, part, size, (rlc_start){RLC_ROLE_CONSTANT, 0, value});

@@ -83,6 +83,8 @@ rlcore_status rlc_add_tensor(rlcore_network *network, const char *layer, const c
 rlcore_status rlc_add_matrix(rlcore_network *network, const char *layer, const char *part, int32_t inputs,
                              int32_t outputs, bool as_in_files, rlc_start start);
 rlcore_status rlc_add_bias(rlcore_network *network, const char *layer, int32_t size, int32_t fan_in);
+/* For the four gates of an LSTM of that size. */
+rlcore_status rlc_add_gate_bias(rlcore_network *network, const char *layer, int32_t size);
 /* A row that starts as `value`. */
 rlcore_status rlc_add_constant(rlcore_network *network, const char *layer, const char *part, int32_t size, float value);
 

@@ -1,5 +1,6 @@
 #include "policy/file.h"
 
+#include "io/safetensors.h"
 #include "policy/description.h"
 #include "policy/kind.h"
 #include "policy/policy.h"
@@ -54,6 +55,11 @@ static void visit_weights(void *policy, rlc_visitor *visitor)
     rlc_visit_network(((rlcore_policy *)policy)->network, "policy", visitor);
 }
 
+static void visit_rating(void *policy, rlc_visitor *visitor)
+{
+    rlc_visit_finite(visitor, "pool.rating", &((rlcore_policy *)policy)->settings->rating, 1);
+}
+
 /* A checkpoint holds a policy's settings and arrays under the same names, so the rest of it need not be read. */
 rlcore_status rlc_policy_from_file(const rlcore_context *context, const rlcore_file *file, rlcore_policy **out)
 {
@@ -68,6 +74,7 @@ rlcore_status rlc_policy_from_file(const rlcore_context *context, const rlcore_f
     rlcore_status status = (checkpoint ? rlc_file_read_some_settings : rlc_file_read_settings)(file, config);
     if (!status) status = rlc_file_load(context, file, config, &loadable, &policy);
     rlcore_config_destroy(config);
+    if (!status && rlc_file_find(file, "pool.rating")) status = rlc_file_read_state(file, visit_rating, policy);
     if (!status) status = rlc_description_load(context, &((rlcore_policy *)policy)->space_description, file);
     if (status)
         rlcore_policy_destroy(policy);

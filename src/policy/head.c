@@ -17,10 +17,11 @@ rlcore_status rlc_head_check(rlc_head head, const char *algorithm, const rlc_enc
 
 rlc_network_spec rlc_head_network(rlc_head head, const rlc_encoder *encoder)
 {
-    /* A policy that starts nearly uniform explores best. */
-    const float policy_gain = 0.01F;
+    /* A policy that starts nearly uniform explores best. But behind so faint a head, an LSTM forgets a cue before it
+     * finds a use for it. */
     const rlc_spaces *spaces = &encoder->spaces;
     rlc_network_spec spec = rlc_encoder_network(encoder);
+    const float policy_gain = spec.body.lstm_size ? 1 : 0.01F;
     switch (head) {
     case RLC_HEAD_Q:
         spec.heads[0] = (rlc_head_spec){"q", spaces->options, 1};

@@ -17,11 +17,12 @@ static const rlc_setting table[] = {
     SETTING(sample_noise, RLC_NUMBER, "0.1", 0, 100,
             "Deviation of a sampling DDPG or TD3 policy, in halves of an action's range", .changeable = true,
             .needs = "algorithm=ddpg|algorithm=td3"),
-    SETTING(temperature, RLC_NUMBER, "1", 0.01, 1000,
-            "How freely a sampling policy draws: 1 as it was trained, less is steadier, and more plays worse",
-            .changeable = true, .before = "1"),
-    SETTING(rating, RLC_NUMBER, "0", -1e9, 1e9, "Its strength as an Elo rating, if it played against itself; else 0",
-            .before = "0"),
+    SETTING(
+        temperature, RLC_NUMBER, "1", 0.01, 1000,
+        "How freely it draws: 1 as it was trained, less is steadier, and more plays worse; any but 1 implies sample",
+        .changeable = true, .before = "1"),
+    SETTING(rating, RLC_NUMBER, "0", -1e9, 1e9,
+            "Its strength as an Elo rating, if matches against past selves gave it one; else 0", .before = "0"),
     {0},
 };
 
@@ -114,13 +115,18 @@ static void convert_q_values(rlc_value_units units, float *scores, int64_t count
         if (scores[i] != -FLT_MAX) scores[i] = units.offset + units.size * scores[i];
 }
 
+static bool samples(const rlc_policy_settings *settings)
+{
+    return settings->sample || settings->temperature != 1;
+}
+
 static rlc_exploration exploration_of(const rlcore_policy *policy)
 {
     const rlc_policy_settings *settings = policy->settings;
-    const double temperature = settings->sample ? settings->temperature : 1;
+    const double temperature = settings->temperature;
     const double epsilon =
         temperature == 1 ? settings->sample_epsilon : 1 - rlc_pow(1 - settings->sample_epsilon, temperature);
-    return (rlc_exploration){.sample = settings->sample,
+    return (rlc_exploration){.sample = samples(settings),
                              .epsilon = policy->selector.head == RLC_HEAD_Q ? (float)epsilon : 0,
                              .noise = (float)(settings->sample_noise * temperature),
                              .temperature = temperature == 1 ? 0 : (float)temperature};
@@ -132,7 +138,7 @@ static rlcore_status act(rlcore_policy *policy, int32_t count, const int32_t *sl
     rlc_selector *selector = &policy->selector;
     const rlc_spaces *spaces = &policy->encoder.spaces;
     const rlc_policy_settings *settings = policy->settings;
-    const bool needs_slots = settings->sample || settings->behaviour.frame_stack > 1 || selector->memory_size;
+    const bool needs_slots = samples(settings) || settings->behaviour.frame_stack > 1 || selector->memory_size;
     if (needs_slots || slots || count < 0) RLC_TRY(rlc_selector_check_slots(selector, count, slots));
     RLC_TRY(rlc_check_observations(spaces, count, observations));
 
@@ -156,7 +162,7 @@ static rlcore_status act_in_our_mode(rlcore_policy *policy, int32_t count, const
     if (count == 0) return RLCORE_OK;
     RLC_REQUIRE(actions);
     const rlc_float_mode host_mode = rlc_float_enter();
-    const bool simple = count == 1 && observations && !scores && !policy->settings->sample &&
+    const bool simple = count == 1 && observations && !scores && !samples(policy->settings) &&
                         (!slots || (*slots >= 0 && *slots < policy->selector.slots));
     const rlcore_status status = simple && rlc_selector_take_best(&policy->selector, observations, actions)
                                      ? RLCORE_OK

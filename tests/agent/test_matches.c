@@ -2,6 +2,9 @@
 #include "agent/agent.h"
 #include "host/cases.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #define PAIR "observation_shape=1 discrete_actions=3 players=2 slots=2 "
 #define EAGER_POOL "pool_interval=20 pool_size=4 rollout_steps=16 hidden=8 "
 
@@ -99,7 +102,7 @@ static void no_past_self_displaces_the_agent_from_a_persons_table(void **unused)
     }
     assert_near(metric(agent, "steps"), 100, 0);
     assert_true(metric(agent, "pool_members") > 1);
-    assert_near(metric(agent, "rating"), 1200, 0);
+    assert_near(metric(agent, "rating"), 0, 0);
     rlcore_agent_destroy(agent);
 }
 
@@ -119,7 +122,7 @@ static void a_past_self_plays_a_whole_team(void **unused)
 
 static double mean_option(rlcore_policy *policy, const char *temperature)
 {
-    assert_ok(rlcore_policy_set(policy, "sample", "true"));
+    assert_ok(rlcore_policy_set(policy, "sample", strcmp(temperature, "1") == 0 ? "true" : "false"));
     assert_ok(rlcore_policy_set(policy, "temperature", temperature));
     double sum = 0;
     for (int32_t i = 0; i < 2000; i++) {
@@ -130,11 +133,31 @@ static double mean_option(rlcore_policy *policy, const char *temperature)
     return sum / 2000;
 }
 
+static void check_that_the_rating_travels(rlcore_agent *agent)
+{
+    enum { ROOM = 1 << 20 };
+    void *bytes = malloc(ROOM);
+    int64_t size;
+    rlcore_policy *policy;
+    assert_ok(rlcore_agent_save_memory(agent, 0, bytes, ROOM, &size));
+    assert_ok(rlcore_policy_load_memory(NULL, bytes, size, &policy));
+    free(bytes);
+    for (int32_t adopts = 0; adopts < 2; adopts++) {
+        rlcore_agent *heir = create_agent(NULL, rlcore_agent_config(agent));
+        assert_ok(adopts ? rlcore_agent_adopt_policy(heir, policy) : rlcore_agent_transfer(heir, agent, NULL, NULL));
+        assert_near(metric(heir, "rating"), metric(agent, "rating"), 0);
+        rlcore_agent_destroy(heir);
+    }
+    rlcore_policy_destroy(policy);
+}
+
 static void members_are_exported_with_ratings_that_follow_their_strength(void **unused)
 {
     (void)unused;
     rlcore_agent *agent = make_agent(
         NULL, "ppo", PAIR EAGER_POOL "pool_interval=500 pool_share=0.5 rollout_steps=64 learning_rate=0.002");
+    play_matches(agent, 100);
+    rlc_past_selves_rate(&agent->seating->pool, agent->seating->pool.members, 1000); /* a jackpot */
     play_matches(agent, 4000);
     assert_near(metric(agent, "pool_members"), 4, 0);
     double ratings[2], options[2];
@@ -148,6 +171,51 @@ static void members_are_exported_with_ratings_that_follow_their_strength(void **
     assert_near(ratings[0], 1200, 0);
     assert_near(options[0], 1, 0.1);
     assert_true(ratings[1] > 1300 && options[1] > 1.7);
+    check_that_the_rating_travels(agent);
+    rlcore_agent_destroy(agent);
+}
+
+static void the_export_keeps_up_with_play_against_the_host(void **unused)
+{
+    (void)unused;
+    rlcore_agent *agent = make_agent(NULL, "ppo", PAIR "hidden=8 rollout_steps=64 learning_rate=0.002");
+    play_matches(agent, 8000);
+    for (int32_t match = 0; match < 10000; match++) {
+        const float reward = 1 - move(agent, 0); /* now the lowest option wins */
+        report(agent, reward, -reward, RLCORE_END_TERMINATED);
+        learn_all(agent);
+    }
+    rlcore_policy *policy = create_policy(agent);
+    assert_true(mean_option(policy, "1") < 0.2);
+    rlcore_policy_destroy(policy);
+    rlcore_agent_destroy(agent);
+}
+
+static void after_a_reset_the_agent_itself_plays(void **unused)
+{
+    (void)unused;
+    rlcore_agent *agent = make_agent(NULL, "ppo", PAIR EAGER_POOL "pool_share=1");
+    play_matches(agent, 3);
+    move(agent, 0), move(agent, 1);
+    assert_ok(rlcore_agent_reset(agent, 1, NULL));
+    const double before = metric(agent, "steps");
+    play_matches(agent, 1);
+    assert_near(metric(agent, "steps") - before, 2, 0);
+    rlcore_agent_destroy(agent);
+}
+
+static void a_recording_refuses_an_end_that_misses_the_loser(void **unused)
+{
+    (void)unused;
+    rlcore_agent *agent = make_agent(NULL, "bc", PAIR);
+    rlcore_recording *recording;
+    const float zeros[2] = {0};
+    const uint8_t ends[] = {RLCORE_END_TERMINATED, RLCORE_END_TERMINATED};
+    assert_ok(rlcore_recording_create(NULL, rlcore_agent_config(agent), &recording));
+    assert_ok(rlcore_recording_demonstrate(recording, 2, NULL, zeros, zeros));
+    assert_refused(rlcore_recording_observe(recording, 1, NULL, zeros, NULL, ends), RLCORE_ERROR_ARGUMENT, "slot 1");
+    assert_ok(rlcore_recording_observe(recording, 2, NULL, zeros, NULL, ends));
+    rlcore_recording_destroy(recording);
     rlcore_agent_destroy(agent);
 }
 
@@ -175,6 +243,9 @@ int main(void)
         cmocka_unit_test(no_past_self_displaces_the_agent_from_a_persons_table),
         cmocka_unit_test(a_past_self_plays_a_whole_team),
         cmocka_unit_test(members_are_exported_with_ratings_that_follow_their_strength),
+        cmocka_unit_test(the_export_keeps_up_with_play_against_the_host),
+        cmocka_unit_test(after_a_reset_the_agent_itself_plays),
+        cmocka_unit_test(a_recording_refuses_an_end_that_misses_the_loser),
         case_test(temperature_weakens_a_policy_by_degrees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

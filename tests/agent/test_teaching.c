@@ -330,9 +330,9 @@ static bool play_cue(rlcore_agent *pupil, rlcore_policy *policy, int32_t side)
 }
 
 SOME_ALGORITHMS(an_lstm_clones_from_pixels_in_slices,
-                "observation_shape=4,4 observation_type=byte discrete_actions=3 torso=4x2 hidden=16 lstm_size=16")
+                "observation_shape=4,4 observation_type=byte discrete_actions=3 torso=4x2 hidden=32 lstm_size=32")
 {
-    set_known(config, "cloning_updates=4 cloning_rate=0.005 cloning_batch_size=20 batch_size=20 unroll_length=20 "
+    set_known(config, "cloning_updates=4 cloning_batch_size=20 batch_size=20 unroll_length=20 "
                       "unrolls_per_update=8");
     rlcore_agent *agent = create_agent(NULL, config);
     for (int32_t episode = 0; episode < 30; episode++) play_cue(agent, NULL, episode % 2);

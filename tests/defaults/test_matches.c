@@ -25,7 +25,7 @@ static void uniform_play_is_as_weak_as_theory_says(void **unused)
 static void tic_tac_toe_is_never_lost(void **unused)
 {
     (void)unused;
-    assert_near(weakness_after(&solved_signed_tic_tac_toe, 700000), 0, 0);
+    assert_near(weakness_after(&solved_signed_tic_tac_toe, 1000000), 0, 0);
 }
 
 static void bluffs_settle_into_a_mixed_strategy(void **unused)

@@ -8,7 +8,10 @@
 /* A rating is a running mean over between these many matches, and starts again when a member joins. */
 enum { LEAST_EVIDENCE = 40, MOST_EVIDENCE = 500 };
 
-enum { LEAST_INTERVAL = 5000 };
+enum { FIRST_RATING = 1200, LEAST_INTERVAL = 5000 };
+
+/* For each decided match, so that a rare jackpot does not make every later win look like a draw. */
+#define LEAD_DECAY 0.95
 
 static const rlc_match_settings *settings_of(const rlc_past_selves *self)
 {
@@ -23,7 +26,7 @@ static int64_t weight_span(const rlc_learner *learner)
 rlcore_status rlc_past_selves_init(rlc_past_selves *self, rlc_learner *learner)
 {
     const int64_t floats = rlc_round_up(weight_span(learner) + rlc_encoder_normal_size(&learner->encoder), RLC_LANES);
-    *self = (rlc_past_selves){learner, .floats_each = floats + RLC_LANES, .rating = RLC_FIRST_RATING};
+    *self = (rlc_past_selves){learner, .floats_each = floats + RLC_LANES};
     RLC_NEW(learner->context, self->members, settings_of(self)->pool_size);
     RLC_NEW_BULK(learner->context, self->weights, settings_of(self)->pool_size * self->floats_each);
     return RLCORE_OK;
@@ -46,6 +49,8 @@ const rlc_member *rlc_member_at(const rlc_past_selves *self, int32_t place)
 static bool one_is_due(const rlc_past_selves *self)
 {
     const rlc_learner *learner = self->learner;
+    const rlc_exploration exploration = rlc_learner_exploration(learner);
+    if (rlc_head_is_blind(learner->head, &exploration)) return false;
     if (!self->count) return learner->played.steps > 0;
     const rlc_member *newest = &self->members[self->count - 1];
     const int64_t growing = newest->steps / 8 > LEAST_INTERVAL ? newest->steps / 8 : LEAST_INTERVAL;
@@ -111,8 +116,24 @@ int32_t rlc_past_selves_draw(const rlc_past_selves *self, rlc_random *random)
     return self->members[drawn].place;
 }
 
+static void start_ratings(rlc_past_selves *self, double rating)
+{
+    self->rating = rating;
+    for (int32_t i = 0; i < self->count; i++) self->members[i].rating = rating;
+}
+
+void rlc_past_selves_take_rating(rlc_past_selves *self, double rating)
+{
+    if (self->rating == 0) start_ratings(self, rating);
+    if (rating != 0) self->rating = rating;
+    self->evidence = 0;
+}
+
 void rlc_past_selves_rate(rlc_past_selves *self, const rlc_member *member, double lead)
 {
+    if (lead == 0 && self->rating == 0) return;
+    if (self->rating == 0) start_ratings(self, FIRST_RATING);
+    if (lead != 0) self->largest_lead *= LEAD_DECAY;
     if (fabs(lead) > self->largest_lead) self->largest_lead = fabs(lead);
     const double score = 0.5 + (lead != 0 ? 0.5 * lead / self->largest_lead : 0);
     if (self->evidence < MOST_EVIDENCE) self->evidence++;

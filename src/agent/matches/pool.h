@@ -4,8 +4,6 @@
 
 #include "learner/learner.h"
 
-#define RLC_FIRST_RATING 1200
-
 typedef struct rlc_member {
     double rating; /* the agent's when it joined, which then stays */
     int64_t steps, updates;
@@ -21,9 +19,9 @@ typedef struct rlc_past_selves {
     float *weights; /* for each place, the acting network's and then the frozen normaliser */
     int64_t floats_each;
 
-    double rating;
+    double rating;       /* 0, as are the members', until a match against one is decided */
     double evidence;     /* the matches that it rests on, in effect */
-    double largest_lead; /* of any match so far, which counts as a full win */
+    double largest_lead; /* of the recent matches, which counts as a full win */
 } rlc_past_selves;
 
 /* Free it even if this fails. */
@@ -46,6 +44,9 @@ int32_t rlc_past_selves_draw(const rlc_past_selves *self, rlc_random *random);
 
 /* For a match in which the agent's return was `lead` above that of the member. */
 void rlc_past_selves_rate(rlc_past_selves *self, const rlc_member *member, double lead);
+
+/* For weights that come from elsewhere, with that rating or 0. */
+void rlc_past_selves_take_rating(rlc_past_selves *self, double rating);
 
 void rlc_past_selves_visit(rlc_past_selves *self, rlc_visitor *visitor);
 

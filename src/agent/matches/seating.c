@@ -65,7 +65,9 @@ void rlc_seating_restart(rlc_seating *self, int32_t number, bool finished)
     const bool contested = (match->acted & match->past_seats) && (match->acted & ~match->past_seats);
     if (finished && contested && !match->hosted && !match->unrated)
         rlc_past_selves_rate(&self->pool, rlc_member_at(&self->pool, match->place), match->lead);
-    const bool played_alone = match->acted == everyone && !match->hosted;
+    const bool played_alone = finished && match->acted == everyone && !match->hosted;
+    int32_t *streak = &self->pool.learner->hosted_matches;
+    if (finished) *streak = match->acted == everyone ? 0 : rlc_min(*streak + 1, RLC_STEADY_HOST_MATCHES);
     *match = (rlc_match){0};
     if (!played_alone || !self->pool.count || rlc_random_double(&self->random) >= self->settings->pool_share) return;
     const int32_t team = team_of(self->settings, rlc_random_below(&self->random, players));
@@ -161,6 +163,7 @@ void rlc_seating_visit(rlc_seating *self, rlc_visitor *visitor)
         if (each->past_seats < 0 || each->past_seats >= everyone || !isfinite(each->lead) ||
             (each->past_seats && !rlc_member_at(&self->pool, each->place)))
             rlc_visit_refuse(visitor, "matches");
+    rlc_visit_index(visitor, "hosted_matches", &self->pool.learner->hosted_matches, 0, RLC_STEADY_HOST_MATCHES);
     rlc_visit_random(visitor, "draws", &self->random, 1);
     rlc_selector_visit(&self->selector, visitor);
     rlc_visit_leave(visitor, entered);

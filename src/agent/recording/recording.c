@@ -14,6 +14,9 @@ const rlc_schema rlc_recording_schema = {"recording", sizeof(rlc_space_settings)
 static rlcore_status build(const rlcore_config *config, rlcore_recording *self)
 {
     RLC_TRY(rlc_config_convert(self->context, &rlc_recording_schema, config, &self->config));
+    double players = 0;
+    if (rlc_config_has(config, "players")) RLC_TRY(rlcore_config_get_number(config, "players", &players));
+    self->players = (int32_t)players;
     return rlc_spaces_init(&self->spaces, self->config->values);
 }
 

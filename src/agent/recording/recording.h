@@ -31,6 +31,7 @@ struct rlcore_recording {
     int64_t steps;
     rlc_recording_slot *slots;
     int32_t slot_capacity;
+    int32_t players; /* of the settings that it was created from, or 0 if those have none */
 };
 
 extern const rlc_schema rlc_recording_schema;

@@ -93,6 +93,22 @@ rlcore_status rlcore_recording_demonstrate(rlcore_recording *recording, int32_t 
     return status;
 }
 
+/* Fails if a seat's episode ends while another of its match goes on, as it would into the next match. */
+static rlcore_status check_whole_matches(rlcore_recording *self, int32_t count, const int32_t *slots,
+                                         const uint8_t *ends)
+{
+    int32_t forgotten = -1;
+    for (int32_t i = 0; i < count; i++) self->slots[rlc_slot_at(slots, i)].listed = ends[i];
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t first = rlc_slot_at(slots, i) / self->players * self->players;
+        for (int32_t slot = first; ends[i] && slot < rlc_min(first + self->players, self->slot_capacity); slot++)
+            if (!self->slots[slot].listed && self->slots[slot].state.stage != RLC_IDLE) forgotten = slot;
+    }
+    for (int32_t i = 0; i < count; i++) self->slots[rlc_slot_at(slots, i)].listed = false;
+    if (forgotten < 0) return RLCORE_OK;
+    return rlc_fail(RLCORE_ERROR_ARGUMENT, "the match of slot %d ends, so this call must end that seat too", forgotten);
+}
+
 static rlcore_status observe(rlcore_recording *self, int32_t count, const int32_t *slots, const float *rewards,
                              const void *final_observations, const uint8_t *ends)
 {
@@ -105,6 +121,7 @@ static rlcore_status observe(rlcore_recording *self, int32_t count, const int32_
             RLC_TRY(
                 rlc_spaces_check_final_row(spaces, rlc_row_at(spaces, final_observations, i), "final_observations", i));
     }
+    if (self->players > 1) RLC_TRY(check_whole_matches(self, count, slots, ends));
     RLC_TRY(reserve_a_step_each(self, count, slots));
     for (int32_t i = 0; i < count; i++) {
         const int32_t slot = rlc_slot_at(slots, i);

@@ -75,6 +75,8 @@ static void carry(rlcore_agent *agent, const rlc_teaching *teaching, bool policy
     if (succeeds) carry_schedules(to, from);
     const bool same_rewards = rlc_scaling_take_over(&to->scaling, &from->scaling, policy_fits, succeeds);
     to->watch.came_trained = true;
+    if (agent->seating && teaching->source->seating)
+        rlc_past_selves_take_rating(&agent->seating->pool, teaching->source->seating->pool.rating);
     if (!succeeds && to->algorithm->adopt) to->algorithm->adopt(to);
 
     const bool ready = succeeds && has_critics && same_rewards;

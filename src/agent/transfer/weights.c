@@ -36,9 +36,10 @@ void rlc_carry_policy(rlc_learner *to, const rlc_learner *from, const rlc_space_
 {
     const rlc_model *ours = &to->models[0], *theirs = &from->models[0];
     const bool same = to->algorithm == from->algorithm;
-    graft_policy(to, ours->online, same ? theirs->online : rlc_acting_network(from), maps);
+    const bool both_have_targets = same && ours->target && theirs->target;
+    graft_policy(to, ours->online, both_have_targets ? theirs->online : rlc_exported_network(from), maps);
     if (ours->target)
-        graft_policy(to, ours->target, same && theirs->target ? theirs->target : rlc_acting_network(from), maps);
+        graft_policy(to, ours->target, both_have_targets ? theirs->target : rlc_exported_network(from), maps);
     if (!same && from->algorithm->source->clones) restore_deviations(to);
     rlc_head_bound_deviations(to->head, ours->online);
 }

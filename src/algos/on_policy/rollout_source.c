@@ -192,10 +192,12 @@ static void change_policy(rlc_learner *learner, rlc_feed *feed)
     rlc_rollout_clear(&rlc_on_policy_to_change(learner)->rollout);
 }
 
-/* The magnet never lags by more than a quarter of the updates so far. */
+/* The magnet never lags by more than a quarter of the updates so far. Against the host there is no cycle to damp. */
 static float target_step(const rlc_learner *learner)
 {
-    return (float)fmax(rlc_on_policy_settings_of(learner)->magnet_step, 3 / (3 + (double)learner->updates));
+    if (learner->hosted_matches == RLC_STEADY_HOST_MATCHES) return 1;
+    const float least = (float)rlc_on_policy_settings_of(learner)->magnet_step;
+    return rlc_clamp(3 / (3 + (float)learner->updates), least, 1);
 }
 
 static void discard_lane(rlc_learner *learner, int32_t lane)

@@ -6,6 +6,9 @@
 
 #define RLC_MAX_PLAYERS 8
 
+/* After this many matches in a row against the host, the agent is no longer taken to be playing itself. */
+#define RLC_STEADY_HOST_MATCHES 50
+
 typedef struct rlc_match_settings {
     int32_t players;
     rlc_integers teams;
