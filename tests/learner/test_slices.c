@@ -109,11 +109,32 @@ static void adopting_a_policy_gives_a_paused_update_up(void **unused)
     }
 }
 
+/* A loaded agent runs the pass again with the new value, so the one that was paused must too. */
+static void a_setting_that_changes_in_a_paused_pass_still_resumes_exactly(void **unused)
+{
+    (void)unused;
+    for (int32_t pieces = 1; pieces < 12; pieces++) {
+        rlcore_agent *agent = agent_with_an_update_due(2);
+        for (int32_t i = 0; i < pieces; i++) run_one_piece(agent);
+        assert_ok(rlcore_agent_set(agent, "target_noise", "0.4"));
+        rlcore_agent *twin = reloaded(agent);
+        agent = agent_with_an_update_due(2);
+        for (int32_t i = 0; i < pieces; i++) run_one_piece(agent);
+        assert_ok(rlcore_agent_set(agent, "target_noise", "0.4"));
+        assert_ok(rlcore_agent_learn(agent, 1, RLCORE_NO_LIMIT, NULL));
+        assert_ok(rlcore_agent_learn(twin, 1, RLCORE_NO_LIMIT, NULL));
+        assert_int_equal(weights_hash(agent), weights_hash(twin));
+        rlcore_agent_destroy(twin);
+        rlcore_agent_destroy(agent);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slices_add_up_to_the_whole),
         cmocka_unit_test(a_paused_update_goes_on_after_a_load_or_with_no_budget),
+        cmocka_unit_test(a_setting_that_changes_in_a_paused_pass_still_resumes_exactly),
         cmocka_unit_test(adopting_a_policy_gives_a_paused_update_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
