@@ -17,6 +17,7 @@ const float *rlc_open_actions_replace(rlc_open_actions *self, int32_t slot, cons
     rlc_spaces_unscale_action(spaces, action, unscaled);
     /* Each conversion rounds, and the action can have come from either side. */
     bool same = true;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): both were filled to action_size
     for (int32_t i = 0; i < spaces->action_size; i++) same &= scaled[i] == action[i] || unscaled[i] == decision[i];
     if (same) return NULL;
     rlc_copy_words(decision, unscaled, spaces->action_size);

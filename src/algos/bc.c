@@ -107,7 +107,7 @@ static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int3
 /* The share of an action's parts in which the best one is the teacher's. */
 static float agreement_of(const rlc_spaces *spaces, const float *outputs, const float *mask, const float *taught)
 {
-    float best[RLC_MAX_ACTION_SIZE];
+    float best[RLC_MAX_ACTION_SIZE] = {0};
     rlc_head_best(RLC_HEAD_DISTRIBUTION, spaces, outputs, mask, best);
     int32_t agreed = 0;
     for (int32_t i = 0; i < spaces->action_size; i++)

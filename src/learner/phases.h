@@ -13,6 +13,7 @@ static inline const rlc_phase *const *rlc_current_phases(const rlc_learner *lear
 
 static inline const rlc_phase *rlc_current_phase(const rlc_learner *learner)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): the driver stops at the list's end
     return rlc_current_phases(learner)[learner->driver.phase];
 }
 

@@ -180,11 +180,11 @@ void rlc_merge_loaded_shards(rlcore_optimizer *optimizer)
 bool rlc_optimizer_gather(rlcore_optimizer *optimizer, int64_t *allowance)
 {
     const rlc_float_mode host_mode = rlc_float_enter();
-    for (const rlc_group *each = optimizer->groups; each && !optimizer->gathered; each = each->next)
-        start_gathering(each);
     int64_t shards = 1;
     for (const rlc_parameters *shard = optimizer->groups->parameters; shard->next_shard; shard = shard->next_shard)
         shards++;
+    for (const rlc_group *each = optimizer->groups; each && !optimizer->gathered; each = each->next)
+        start_gathering(each);
     pass p = {optimizer, gather_blocks, .first = optimizer->gathered};
     run_pass(&p, allowance, shards * RLC_BLOCK);
     if (p.count) run_alone(p, add_squares);

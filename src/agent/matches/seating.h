@@ -49,8 +49,8 @@ static inline bool rlc_is_past_seat(const rlc_seating *self, int32_t slot)
 /* The host has had a say in this slot's action. With `takes_seat`, any past self leaves it. */
 void rlc_seating_note_host(rlc_seating *self, int32_t slot, bool takes_seat);
 
-/* Seats the next match. Only one that is `finished` counts for the rating. */
-void rlc_seating_restart(rlc_seating *self, int32_t match, bool finished);
+/* Seats the next match of that number. Only one that is `finished` counts for the rating. */
+void rlc_seating_restart(rlc_seating *self, int32_t number, bool finished);
 
 /* The part of a call that one player has: the member at `place`, or the agent for -1. It lasts until the next. */
 rlc_acting rlc_seating_gather(rlc_seating *self, const rlc_acting *call, int32_t place);
@@ -65,7 +65,7 @@ void rlc_seating_bind(rlc_seating *self, int32_t place);
 void rlc_seating_act(rlc_seating *self, const rlc_acting *part, int32_t place);
 
 /* `rewards` has one for each seat. */
-void rlc_seating_add_rewards(rlc_seating *self, int32_t match, const float *rewards);
+void rlc_seating_add_rewards(rlc_seating *self, int32_t number, const float *rewards);
 
 /* Lets the agent join the pool, if that is due. */
 void rlc_seating_grow_pool(rlc_seating *self);

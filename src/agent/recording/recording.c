@@ -229,6 +229,7 @@ rlcore_status rlcore_recording_append(rlcore_recording *recording, const rlcore_
         const rlcore_status status = add_blank_episode(recording, from.steps, from.terminated);
         if (status) drop_episodes_after(recording, before);
         RLC_TRY(status);
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an episode has a step, so it has rows
         memcpy(recording->episodes[before + i].rows, from.rows,
                sizeof(float) * (size_t)((from.steps + !from.terminated) * rlc_recorded_floats(other)));
     }

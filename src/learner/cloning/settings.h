@@ -17,6 +17,6 @@ typedef struct rlc_cloning_settings {
 extern const rlc_setting rlc_demonstration_table[], rlc_guidance_table[];
 
 /* Chooses a demonstration_size that was left open: `factor` times the usual one. */
-void rlc_suit_cloning(rlc_cloning_settings *settings, const rlc_space_settings *spaces, int32_t factor);
+void rlc_suit_cloning(rlc_cloning_settings *settings, const rlc_space_settings *space_settings, int32_t factor);
 
 #endif
