@@ -3,8 +3,7 @@
 #define RLC_LEARNER_MATCHES_SETTINGS_H
 
 #include "base/setting.h"
-
-#define RLC_MAX_PLAYERS 8
+#include "base/spaces.h"
 
 /* After this many matches in a row against the host, the agent is no longer taken to be playing itself. */
 #define RLC_STEADY_HOST_MATCHES 50
