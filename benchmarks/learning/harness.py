@@ -82,6 +82,11 @@ def run_cells(
         pool.shutdown(cancel_futures=True)
 
 
+def enough_seeds(met: list[bool]) -> bool:
+    """Whether a mark was met on four fifths of the seeds."""
+    return sum(met) >= 0.8 * len(met)
+
+
 def format_return(value: float) -> str:
     return f"{value:.2f}" if abs(value) < 10 else f"{value:.1f}"
 

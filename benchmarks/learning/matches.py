@@ -17,6 +17,7 @@ from typing import Any
 from harness import (
     BUILD,
     add_filter,
+    enough_seeds,
     format_verdict,
     make_parser,
     output_of,
@@ -25,8 +26,6 @@ from harness import (
     run_cells,
     seeds_of,
 )
-
-SHARE_OF_SEEDS = 0.8
 
 Run = dict[str, Any]
 Row = tuple[dict[str, str], bool]
@@ -78,5 +77,5 @@ def main(options: list[str]) -> bool:
                     str(seed), f"{run['steps']:,}", f"{run['cpu_seconds']:.0f}", *cells.values(), format_verdict(met)
                 )
             print()
-            all_met &= sum(met for _, met in rows) >= SHARE_OF_SEEDS * len(rows)
+            all_met &= enough_seeds([met for _, met in rows])
     return all_met

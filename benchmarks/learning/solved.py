@@ -14,10 +14,19 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from harness import BUILD, format_verdict, make_parser, output_of, print_headings, print_row, run_cells, seeds_of
+from harness import (
+    BUILD,
+    enough_seeds,
+    format_verdict,
+    make_parser,
+    output_of,
+    print_headings,
+    print_row,
+    run_cells,
+    seeds_of,
+)
 
 MARKS = {"tic-tac-toe": 0, "signed-tic-tac-toe": 0, "kuhn": 0.02, "hands": 0.05}
-SHARE_OF_SEEDS = 0.8
 
 
 def main(options: list[str]) -> bool:
@@ -33,7 +42,7 @@ def main(options: list[str]) -> bool:
     print_headings("game", *map(str, seeds), "mark")
     with closing(run_cells(ThreadPoolExecutor(arguments.jobs), weakness, dict.fromkeys(MARKS, seeds))) as finished:
         for game, figures in finished:
-            met = sum(figure <= MARKS[game] for figure in figures) >= SHARE_OF_SEEDS * len(figures)
+            met = enough_seeds([figure <= MARKS[game] for figure in figures])
             print_row(game, *(f"{figure:.2g}" for figure in figures), format_verdict(met))
             all_met &= met
     return all_met

@@ -188,10 +188,8 @@ rlcore_status rlcore_env_row_sizes(const rlcore_env *env, int32_t *observation_b
 /* 0 for settings, such as a policy's, that do not say. */
 static int32_t players_in(const rlcore_config *config)
 {
-    const char *key;
     double players = 0;
-    for (int32_t i = 0; (key = rlcore_config_key(config, i)); i++)
-        if (!strcmp(key, "players")) (void)rlcore_config_get_number(config, key, &players);
+    if (config && rlc_config_has(config, "players")) (void)rlcore_config_get_number(config, "players", &players);
     return (int32_t)players;
 }
 
