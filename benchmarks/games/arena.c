@@ -1,25 +1,11 @@
-/* Three bots share a field with up to 20 chasers (-1 a touch) and up to 20 pickups (+1). Whatever is touched comes back
- * elsewhere. Lengths are in pixels. A bot sees its own position, then the nearest four chasers and the nearest four
- * pickups, each as a flag for being present and an offset from the bot. */
-#include "game.h"
+#include "arena.h"
 
 #include <math.h>
 
 #define BOT_SPEED 7.5F
 #define CHASER_SPEED 2.5F
 
-enum { WIDTH = 800, HEIGHT = 600, BOTS = 3, CROWD = 20, SEEN = 4, TOUCH = 20, CHASER_SIGHT = 80, MOVES = 9 };
-enum { PRESENT, ACROSS, DOWN, SIGHTING };
-enum { OWN_X, OWN_Y, CHASERS, PICKUPS = CHASERS + SEEN * SIGHTING, INPUTS = PICKUPS + SEEN * SIGHTING };
-
-typedef struct point {
-    float x, y;
-} point;
-
-typedef struct arena {
-    int32_t bot_count, chaser_count, pickup_count;
-    point bots[BOTS], chasers[CROWD], pickups[CROWD];
-} arena;
+enum { WIDTH = 800, HEIGHT = 600, TOUCH = 20, CHASER_SIGHT = 80 };
 
 static point anywhere(dice *luck)
 {
@@ -41,12 +27,17 @@ static point moved(point from, int32_t move)
                    game_clamp(from.y + stride * (float)down, 0, HEIGHT)};
 }
 
-static int32_t nearest_bot(const arena *self, point to)
+int32_t arena_nearest(const point *points, int32_t count, point to)
 {
     int32_t nearest = 0;
-    for (int32_t bot = 1; bot < self->bot_count; bot++)
-        if (squared_distance(self->bots[bot], to) < squared_distance(self->bots[nearest], to)) nearest = bot;
+    for (int32_t i = 1; i < count; i++)
+        if (squared_distance(points[i], to) < squared_distance(points[nearest], to)) nearest = i;
     return nearest;
+}
+
+static int32_t nearest_bot(const arena *self, point to)
+{
+    return arena_nearest(self->bots, self->bot_count, to);
 }
 
 /* A place out of every bot's reach, so that no reward comes by luck alone. */
@@ -58,52 +49,17 @@ static point clear_place(const arena *self, dice *luck)
     }
 }
 
-static void see_nearest(point from, const point *things, int32_t count, float *sightings)
+void arena_start(arena *self, dice *luck, int32_t players, int32_t most)
 {
-    float distances[CROWD];
-    for (int32_t i = 0; i < count; i++) distances[i] = squared_distance(from, things[i]);
-    for (int32_t rank = 0; rank < SEEN; rank++, sightings += SIGHTING) {
-        sightings[PRESENT] = sightings[ACROSS] = sightings[DOWN] = 0;
-        if (rank >= count) continue;
-        int32_t nearest = 0;
-        for (int32_t i = 1; i < count; i++)
-            if (distances[i] < distances[nearest]) nearest = i;
-        distances[nearest] = INFINITY;
-        sightings[PRESENT] = 1;
-        sightings[ACROSS] = things[nearest].x - from.x;
-        sightings[DOWN] = things[nearest].y - from.y;
-    }
-}
-
-static float distance_to_sighting(point offset, const float *sighting)
-{
-    return sqrtf(squared_distance(offset, (point){sighting[ACROSS], sighting[DOWN]}));
-}
-
-static void start(void *world, dice *luck, int32_t players)
-{
-    arena *self = world;
     self->bot_count = players;
-    self->chaser_count = dice_below(luck, CROWD + 1);
-    self->pickup_count = dice_below(luck, CROWD + 1);
+    self->chaser_count = dice_below(luck, most + 1);
+    self->pickup_count = dice_below(luck, most + 1);
     for (int32_t i = 0; i < players; i++) self->bots[i] = anywhere(luck);
     for (int32_t i = 0; i < self->chaser_count; i++) self->chasers[i] = clear_place(self, luck);
     for (int32_t i = 0; i < self->pickup_count; i++) self->pickups[i] = clear_place(self, luck);
 }
 
-static void look(const void *world, dice *luck, float *rows)
-{
-    (void)luck;
-    const arena *self = world;
-    for (int32_t bot = 0; bot < self->bot_count; bot++, rows += INPUTS) {
-        rows[OWN_X] = self->bots[bot].x;
-        rows[OWN_Y] = self->bots[bot].y;
-        see_nearest(self->bots[bot], self->chasers, self->chaser_count, rows + CHASERS);
-        see_nearest(self->bots[bot], self->pickups, self->pickup_count, rows + PICKUPS);
-    }
-}
-
-static bool step(void *world, dice *luck, const float *actions, float *rewards)
+bool arena_step(void *world, dice *luck, const float *actions, float *rewards)
 {
     arena *self = world;
     for (int32_t bot = 0; bot < self->bot_count; bot++) self->bots[bot] = moved(self->bots[bot], (int32_t)actions[bot]);
@@ -128,37 +84,23 @@ static bool step(void *world, dice *luck, const float *actions, float *rewards)
     return false;
 }
 
-static void script(const float *row, float *action)
+/* Each move is judged by where it leads: near the nearest pickup is good, and close to a chaser is worse. */
+float arena_best_move(point here, const point *chasers, int32_t chaser_count, const point *pickups,
+                      int32_t pickup_count)
 {
-    /* Each move is judged by where it leads: near the nearest pickup is good, and close to a chaser is worse. */
-    const point here = {row[OWN_X], row[OWN_Y]};
-    float least = INFINITY;
-    for (int32_t move = 0; move < MOVES; move++) {
+    const point *goal = pickup_count ? &pickups[arena_nearest(pickups, pickup_count, (point){0, 0})] : NULL;
+    float least = INFINITY, best = 0;
+    for (int32_t move = 0; move < ARENA_MOVES; move++) {
         const point there = moved(here, move), offset = {there.x - here.x, there.y - here.y};
-        float cost = row[PICKUPS + PRESENT] * distance_to_sighting(offset, row + PICKUPS);
-        for (const float *chaser = row + CHASERS; chaser < row + PICKUPS; chaser += SIGHTING) {
-            const float closeness = fmaxf(0, 2 * TOUCH - distance_to_sighting(offset, chaser));
-            cost += chaser[PRESENT] * 0.1F * closeness * closeness;
+        float cost = goal ? sqrtf(squared_distance(offset, *goal)) : 0;
+        for (int32_t i = 0; i < chaser_count; i++) {
+            const float closeness = fmaxf(0, 2 * TOUCH - sqrtf(squared_distance(offset, chasers[i])));
+            cost += 0.1F * closeness * closeness;
         }
         if (cost < least) {
             least = cost;
-            action[0] = (float)move;
+            best = (float)move;
         }
     }
+    return best;
 }
-
-const game game_arena = {
-    .name = "arena",
-    .half = "arena",
-    .traits = "sparse shared-world",
-    .inputs = INPUTS,
-    .options = MOVES,
-    .players = BOTS,
-    .length = 400,
-    .episodes = 600,
-    .world_size = sizeof(arena),
-    .start = start,
-    .look = look,
-    .step = step,
-    .script = script,
-};

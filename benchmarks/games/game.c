@@ -14,13 +14,17 @@ const game *game_at(int32_t index)
     return NULL;
 }
 
+static const game *find(const game *const *list, const char *name)
+{
+    while (*list && strcmp((*list)->name, name) != 0) list++;
+    return *list;
+}
+
 const game *game_named(const char *name)
 {
-    if (strcmp(game_vault.name, name) == 0) return &game_vault;
-    if (strcmp(game_vault_glider.name, name) == 0) return &game_vault_glider;
-    for (int32_t i = 0; games[i]; i++)
-        if (strcmp(games[i]->name, name) == 0) return games[i];
-    return NULL;
+    static const game *const unlisted[] = {&game_vault,      &game_vault_glider, &game_arena_lists, &game_arena_few,
+                                           &game_arena_vast, &game_arena_team,   &game_targets,     NULL};
+    return find(games, name) ? find(games, name) : find(unlisted, name);
 }
 
 const char *game_action_kind(const game *rules)

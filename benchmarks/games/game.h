@@ -15,15 +15,19 @@ typedef struct game {
     const char *traits; /* what it tests, as words with spaces between */
 
     int32_t inputs;
+    const char *entities; /* the setting for lists that follow them, or NULL */
+    const char *spaces;   /* further pairs, or NULL */
+    int32_t list_floats;
     int32_t options; /* of its one discrete choice, or 0 */
     bool masked;     /* a float for each option follows the inputs */
     int32_t values;  /* continuous ones, which follow the choice */
     float low[GAME_MOST_VALUES], high[GAME_MOST_VALUES];
 
-    int32_t players;  /* the most that share a world */
-    int32_t length;   /* the time limit, or the stretch that an endless game is scored on */
-    bool endless;     /* it never reports an end */
-    int32_t episodes; /* that a score needs for a standard error of 0.02 or less */
+    int32_t players;              /* the most that share a world */
+    int32_t length;               /* the time limit, or the stretch that an endless game is scored on */
+    bool endless;                 /* it never reports an end */
+    int32_t episodes;             /* that a score needs for a standard error of 0.02 or less */
+    const struct game *scored_in; /* a game with more room that its policies are scored in, or NULL */
 
     size_t world_size;
     void (*start)(void *world, dice *luck, int32_t players);
@@ -42,6 +46,9 @@ extern const game game_arena;
 /* Not in the list, since they cannot be learned without a teacher. */
 extern const game game_vault, game_vault_glider;
 
+/* Nor are those with lists of entities. */
+extern const game game_arena_lists, game_arena_few, game_arena_vast, game_arena_team, game_targets;
+
 /* Game number `index`, or NULL past the last. */
 const game *game_at(int32_t index);
 
@@ -53,7 +60,7 @@ const char *game_action_kind(const game *rules);
 
 static inline int32_t game_row_floats(const game *rules)
 {
-    return rules->inputs + (rules->masked ? rules->options : 0);
+    return rules->inputs + rules->list_floats + (rules->masked ? rules->options : 0);
 }
 
 static inline int32_t game_action_floats(const game *rules)

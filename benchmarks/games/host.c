@@ -23,6 +23,8 @@ static rlcore_status set_spaces(rlcore_config *config, const game *rules)
     (void)snprintf(pairs, sizeof pairs, "discrete_actions=%d action_mask=%s", rules->options,
                    rules->masked ? "true" : "false");
     if (status == RLCORE_OK && rules->options) status = rlcore_config_set_many(config, pairs);
+    if (status == RLCORE_OK && rules->entities) status = rlcore_config_set(config, "entities", rules->entities);
+    if (status == RLCORE_OK && rules->spaces) status = rlcore_config_set_many(config, rules->spaces);
     if (status == RLCORE_OK && rules->values) status = set_bounds(config, "action_low", rules->low, rules->values);
     if (status == RLCORE_OK && rules->values) status = set_bounds(config, "action_high", rules->high, rules->values);
     return status;

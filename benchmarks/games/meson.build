@@ -2,7 +2,7 @@ games = static_library('games',
   'game.c', 'host.c', 'patch.c', 'scoring.c', 'teacher.c', 'teaching.c', 'trial.c', 'world.c',
   'courier.c', 'duel.c', 'hovercraft.c', 'kiln.c', 'orchard.c', 'turret.c',
   'battery.c', 'cannon.c', 'cave.c', 'harvester.c', 'mole.c', 'tram.c',
-  'arena.c', 'vault.c',
+  'arena.c', 'arena_lists.c', 'arena_nearest.c', 'targets.c', 'vault.c',
   'solved.c', 'solved_rules.c',
   include_directories: public_include,
 )

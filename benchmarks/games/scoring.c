@@ -50,6 +50,7 @@ rlcore_status game_mean_return(const game *rules, game_player player, void *user
 
 static float random_option(const game *rules, const float *row, dice *luck)
 {
+    if (rules == &game_targets) return (float)dice_below(luck, (int32_t)row[rules->inputs]);
     for (;;) {
         const int32_t option = dice_below(luck, rules->options);
         if (!rules->masked || row[rules->inputs + option] > 0) return (float)option;
@@ -117,6 +118,7 @@ rlcore_status game_policy_return(const game *rules, const rlcore_agent *agent, g
     (void)snprintf(slots, sizeof slots, "%d", rules->episodes * rules->players);
     rlcore_status status = rlcore_policy_create(NULL, agent, &player.policy);
     if (status == RLCORE_OK) status = rlcore_policy_set(player.policy, "slots", slots);
+    if (status == RLCORE_OK && rules->entities) status = rlcore_policy_set(player.policy, "entities", rules->entities);
     if (status == RLCORE_OK) status = game_mean_return(rules, play_policy, &player, mean);
     rlcore_policy_destroy(player.policy);
     return status;

@@ -23,7 +23,8 @@ game_trial game_plain_trial(const game *rules, const char *algorithm, int64_t st
 rlcore_status game_host_train(game_host *self, const game_trial *trial, game_result *result)
 {
     rlcore_status status = RLCORE_OK;
-    const game *yardstick = trial->yardstick ? trial->yardstick : trial->rules;
+    const game *scored = trial->rules->scored_in ? trial->rules->scored_in : trial->rules;
+    const game *yardstick = trial->yardstick ? trial->yardstick : scored;
     *result = (game_result){.random = game_random_return(yardstick), .scripted = game_scripted_return(yardstick)};
     for (int32_t check = 0; check < trial->checks && status == RLCORE_OK; check++) {
         const int64_t until = trial->steps * (check + 1) / trial->checks;
@@ -33,7 +34,7 @@ rlcore_status game_host_train(game_host *self, const game_trial *trial, game_res
             const char *advice = asks ? rlcore_agent_advice(self->agent, 0) : NULL;
             if (advice) (void)snprintf(result->advice, sizeof result->advice, "%s", advice);
         }
-        if (status == RLCORE_OK) status = game_policy_return(trial->rules, self->agent, trial->units, &result->policy);
+        if (status == RLCORE_OK) status = game_policy_return(scored, self->agent, trial->units, &result->policy);
         result->score = result->curve[check] = (result->policy - result->random) / (result->scripted - result->random);
     }
     return status;

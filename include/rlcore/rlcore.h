@@ -170,8 +170,9 @@ RLCORE_API void rlcore_config_destroy(rlcore_config *config);
  *  once; NULL for `slots` means 0 to count - 1.
  *
  *  An observation row holds the observation (floats, or bytes padded to a multiple of 4), then `extra_features`
- *  floats, then, with `action_mask`, one float per discrete option: 1 if allowed, 0 if not. An action row holds the
- *  discrete choices as whole numbers, then the continuous values in your units and within your bounds. */
+ *  floats, then each list of `entities`, then, with `action_mask`, one float per discrete option: 1 if allowed, 0 if
+ *  not. A list is a count, as a float, and room for its most entries; those past the count are never read. An action
+ *  row holds the discrete choices as whole numbers, then the continuous values in your units and within your bounds. */
 typedef struct rlcore_agent rlcore_agent;
 
 /** Values of `ends`. Both flags together (3) count as terminated. */
@@ -304,7 +305,8 @@ RLCORE_API rlcore_status rlcore_agent_weights_hash(const rlcore_agent *agent, ui
  *  algorithm. The agent acts as the source did: new inputs have no effect yet, and new actions are only tried.
  *
  *  Where the policy's weights do not fit, the agent learns to copy the source's play, which takes a few thousand
- *  updates in this call. It also takes the source's demonstrations and `normalise_observations`.
+ *  updates in this call. It also takes the source's demonstrations and `normalise_observations`. Lists of `entities`
+ *  are not mapped: each keeps its place and its floats and can gain room, and new ones come last.
  *
  *  @param observation_map  For each of the agent's inputs (the observation's values, then the extra features), the
  *                          source's index for it, or -1 for a new one. NULL keeps the order of each, new ones last.
@@ -409,8 +411,9 @@ RLCORE_API rlcore_status rlcore_policy_reset(rlcore_policy *policy, int32_t coun
 /** The policy's settings, which it owns: the spaces, the network's shape, and the changeable ones. NULL for NULL. */
 RLCORE_API const rlcore_config *rlcore_policy_config(const rlcore_policy *policy);
 
-/** Changes `slots` (which allocates, and resets every slot), `seed`, `sample`, `temperature` (any but 1 samples too),
- * or how much a sampling DQN, PQN, DDPG or TD3 policy explores: `sample_epsilon` and `sample_noise`. */
+/** Changes `seed`, `sample`, `temperature` (any but 1 samples too), or how much a sampling DQN, PQN, DDPG or TD3 policy
+ *  explores: `sample_epsilon` and `sample_noise`. Changing `slots`, or the room of the lists in `entities`, allocates
+ * and resets every slot. The room changes the size of a row, and of a choice among a list's entries. */
 RLCORE_API rlcore_status rlcore_policy_set(rlcore_policy *policy, const char *key, const char *value);
 
 /** Creates settings with the keys of rlcore_policy_config(), at their defaults. */

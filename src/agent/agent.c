@@ -32,6 +32,10 @@ rlcore_status rlc_agent_add_slots(rlcore_agent *agent, const rlc_encoder *encode
                                   rlc_head head)
 {
     RLC_NEW(agent->context, agent->slots, agent->settings->slots);
+    if (encoder->spaces.lists.count) {
+        agent->clean_row = rlc_alloc_bulk(agent->context, encoder->spaces.row_bytes, 1);
+        if (!agent->clean_row) return RLCORE_ERROR_MEMORY;
+    }
     RLC_TRY(rlc_open_actions_init(&agent->open_actions, agent->context, encoder, agent->settings->slots));
     return rlc_selector_init(&agent->selector, agent->context, encoder, network, head, agent->settings->slots,
                              agent->learner);
@@ -126,6 +130,7 @@ void rlcore_agent_destroy(rlcore_agent *agent)
     rlc_selector_free(&agent->selector);
     rlc_free(agent->context, agent->slots);
     rlc_free(agent->context, agent->open_actions.rows);
+    rlc_free(agent->context, agent->clean_row);
     rlc_free(agent->context, agent->sentences);
     rlc_actor_destroy(agent->context, agent->actor);
     rlc_intake_free(&agent->intake);

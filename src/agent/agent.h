@@ -30,6 +30,7 @@ struct rlcore_agent {
     rlc_slot *slots;
     rlc_seating *seating; /* with a learner and several players; else NULL */
     rlc_open_actions open_actions;
+    void *clean_row;             /* with lists: the observation that is being recorded, without the host's leftovers */
     rlc_fingerprint fingerprint; /* if the setting `actors` is above 0 */
     rlc_pace pace;
     char (*sentences)[RLC_SENTENCE_CAPACITY]; /* with a learner: the latest advice of each kind */

@@ -3,7 +3,7 @@
 rlcore_status rlc_open_actions_init(rlc_open_actions *self, const rlcore_context *context, const rlc_encoder *encoder,
                                     int32_t slots)
 {
-    const int32_t mask_size = encoder->settings->spaces.action_mask ? encoder->spaces.options : 0;
+    const int32_t mask_size = encoder->spaces.masked ? encoder->spaces.options : 0;
     *self = (rlc_open_actions){encoder, slots, rlc_decision_size(encoder), mask_size, NULL};
     RLC_NEW_BULK(context, self->rows, (int64_t)slots * (self->decision_size + mask_size));
     return RLCORE_OK;

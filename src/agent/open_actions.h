@@ -30,9 +30,7 @@ static inline void rlc_open_actions_keep(rlc_open_actions *self, const rlc_event
 {
     float *row = rlc_open_decision(self, event->lane);
     rlc_copy_words(row, event->decision, self->decision_size);
-    if (self->mask_size)
-        rlc_copy_words(row + self->decision_size, rlc_spaces_mask(&self->encoder->spaces, event->observation),
-                       self->mask_size);
+    if (self->mask_size) rlc_spaces_write_mask(&self->encoder->spaces, event->observation, row + self->decision_size);
 }
 
 /* Takes an action in the host's units. Returns the slot's new decision, or NULL if that was its action already. */

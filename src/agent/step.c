@@ -8,6 +8,13 @@
 static void record(rlcore_agent *agent, const rlc_event *event)
 {
     rlc_slot *slot = &agent->slots[event->lane];
+    rlc_event clean;
+    if (agent->clean_row && event->observation) {
+        rlc_spaces_copy_row(&agent->selector.encoder->spaces, agent->clean_row, event->observation);
+        clean = *event;
+        clean.observation = agent->clean_row;
+        event = &clean;
+    }
     if (!agent->learner)
         rlc_actor_send(agent->actor, *event, slot->episode);
     else if (!rlc_is_past_seat(agent->seating, event->lane))
@@ -24,7 +31,7 @@ static rlcore_status check_act(rlcore_agent *agent, int32_t count, const int32_t
         const int32_t slot = rlc_slot_at(slots, i);
         RLC_TRY(rlc_slot_check_act(&agent->slots[slot].state, slot));
     }
-    return rlc_check_observations(&agent->selector.encoder->spaces, count, observations);
+    return rlc_check_observations(&agent->selector.encoder->spaces, count, slots, observations);
 }
 
 /* Takes the selector's latest decisions. */
@@ -94,8 +101,8 @@ static rlcore_status demonstrate(rlcore_agent *agent, int32_t count, const int32
     const rlc_spaces *spaces = &agent->selector.encoder->spaces;
     RLC_TRY(check_act(agent, count, slots, observations));
     for (int32_t i = 0; i < count; i++)
-        RLC_TRY(rlc_spaces_check_action(spaces, rlc_spaces_mask(spaces, rlc_row_at(spaces, observations, i)),
-                                        actions + (int64_t)i * spaces->action_size, "slot", rlc_slot_at(slots, i)));
+        RLC_TRY(rlc_spaces_check_action_on(spaces, rlc_row_at(spaces, observations, i),
+                                           actions + (int64_t)i * spaces->action_size, "slot", rlc_slot_at(slots, i)));
     if (!agent->learner) rlc_actor_refresh(agent->actor);
     RLC_TRY(rlc_selector_follow(&agent->selector, &(rlc_acting){count, slots, .observations = observations}, actions));
     for (int32_t i = 0; agent->seating && i < count; i++) {
@@ -170,9 +177,7 @@ static rlcore_status observe(rlcore_agent *agent, int32_t count, const int32_t *
     for (int32_t i = 0; i < count; i++) {
         const int32_t slot = rlc_slot_at(slots, i);
         RLC_TRY(rlc_slot_check_observe(&agent->slots[slot].state, slot, rewards[i], final_observations, ends[i]));
-        if (ends[i] == RLCORE_END_TRUNCATED)
-            RLC_TRY(
-                rlc_spaces_check_final_row(spaces, rlc_row_at(spaces, final_observations, i), "final_observations", i));
+        if (ends[i] == RLCORE_END_TRUNCATED) RLC_TRY(rlc_check_final_observation(spaces, final_observations, i, slot));
     }
 
     for (int32_t i = 0; i < count; i++)

@@ -2,6 +2,7 @@
 
 #include "agent/agent.h"
 #include "base/system/float_mode.h"
+#include "policy/encoder.h"
 
 /* Returns false if the learner predicts no values, or its tape has failed. */
 static bool predict(rlc_learner *learner, int32_t count, const void *observations, float *values)
@@ -17,6 +18,7 @@ static bool predict(rlc_learner *learner, int32_t count, const void *observation
         rlc_encoder_write(encoder, &batch, row, frames);
         rlc_encoder_write_memory(&batch, row, NULL);
     }
+    rlc_entries_pack(encoder, &batch);
     const rlcore_tensor *predicted =
         learner->algorithm->value ? learner->algorithm->value(learner, tape, &batch) : NULL;
     if (!predicted || !rlc_tape_live(tape)) return false;
@@ -43,7 +45,7 @@ rlcore_status rlcore_agent_values(rlcore_agent *agent, int32_t count, const void
     rlc_learner *learner = agent->learner;
     const rlc_spaces *spaces = &learner->encoder.spaces;
     RLC_TRY(rlc_check_integer("count", count, 0, INT32_MAX));
-    RLC_TRY(rlc_check_observations(spaces, count, observations));
+    RLC_TRY(rlc_check_observations(spaces, count, NULL, observations));
     RLC_REQUIRE(values);
     rlcore_status status = RLCORE_OK;
     const rlc_float_mode host_mode = rlc_float_enter();

@@ -12,9 +12,9 @@ typedef struct dqn_settings {
     rlc_off_policy_settings off_policy;
     bool double_q;
     int32_t loss;
-    double huber_delta;
+    double huber_delta, action_gap;
     double warmup_epsilon, epsilon_start, epsilon_end, epsilon_decay;
-    int32_t epsilon_schedule, epsilon_unit;
+    int32_t epsilon_schedule, epsilon_unit, epsilon_hold;
     int64_t epsilon_duration;
 } dqn_settings;
 
@@ -24,6 +24,10 @@ static const rlc_setting table[] = {
     SETTING(loss, RLC_CHOICE, "mse", 0, 0, "Penalty on the error", .choices = losses),
     SETTING(huber_delta, RLC_NUMBER, "1", 1e-9, 1e9, "Error beyond which the Huber loss is linear",
             .needs = "loss=huber"),
+    SETTING(
+        action_gap, RLC_NUMBER, "-1", -1, 0.999,
+        "Share of an action's shortfall from the best that is taken off its target; -1 for 0.9 with entities, else 0",
+        .before = "0"),
     RLC_SETTING(rlc_off_policy_settings, recent_replay, RLC_SWITCH, "true", 0, 0,
                 "Without prioritised_replay, replay newer transitions more often", .before = "false"),
     RLC_SETTING(rlc_off_policy_settings, prioritised_replay, RLC_SWITCH, "false", 0, 0,
@@ -47,12 +51,32 @@ static const rlc_setting table[] = {
             .choices = epsilon_units, .needs = "epsilon_duration!=0"),
     SETTING(epsilon_decay, RLC_NUMBER, "0.5", 0, 1, "Factor per stage of the exponential schedule", .changeable = true,
             .needs = "epsilon_schedule=exponential"),
+    SETTING(epsilon_hold, RLC_INTEGER, "0", 0, RLC_LONGEST_HOLD,
+            "Most steps that a random action is kept up; 0 for 20 with entities, else 1", .before = "1"),
     {0},
 };
 
 static const dqn_settings *settings_of(const rlc_learner *learner)
 {
     return (const dqn_settings *)learner->settings;
+}
+
+static void suit(rlc_agent_settings *agent)
+{
+    dqn_settings *settings = (dqn_settings *)agent;
+    const bool has_lists = *agent->behaviour.spaces.entities;
+    /* Among entities a reward is many moves away, and one move changes a value by less than its error. */
+    if (settings->action_gap < 0) settings->action_gap = has_lists ? 0.9 : 0;
+    if (!settings->epsilon_hold) settings->epsilon_hold = has_lists ? RLC_ENTITIES_HOLD : 1;
+    /* No two crowds are alike, so a network that replays each as often as usual learns them by heart. */
+    if (has_lists && !settings->off_policy.update_interval && settings->off_policy.update_unit == RLC_UNIT_STEPS)
+        settings->off_policy.update_interval = rlc_max(rlc_playing_slots(agent) / 64, 8);
+    rlc_suit_off_policy(agent);
+}
+
+static void add_hold(const rlc_learner *learner, rlc_exploration *exploration)
+{
+    exploration->hold = settings_of(learner)->epsilon_hold;
 }
 
 static rlcore_status build(rlc_learner *learner)
@@ -123,7 +147,7 @@ static rlcore_tensor *online_q(const rlc_learner *learner, rlcore_tape *tape, co
 }
 
 /* y = r + discount Q_target(s', a'), where a' maximises Q_target(s', .) or, with double_q, Q(s', .).
- * The loss is the mean penalty on Q(s, a) - y. */
+ * The loss is the mean penalty on Q(s, a) - y. `action_gap` lowers y as in pqn.c. */
 static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int32_t first, int32_t count)
 {
     rlcore_tape *tape = work->tape;
@@ -138,7 +162,11 @@ static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int3
 
     rlcore_tensor *actions = rlc_batch_actions(learner, tape, first, count);
     const rlc_network_output output = rlc_network_forward(work->networks[0], tape, &now.input, false);
-    rlcore_tensor *q = rlcore_op_gather(tape, rlc_head_q_values(tape, output), actions);
+    rlcore_tensor *all = rlc_head_q_values(tape, output), *q = rlcore_op_gather(tape, all, actions);
+    if (settings->action_gap > 0)
+        y = rlcore_op_add(
+            tape, y,
+            rlcore_op_affine(tape, rlc_head_shortfalls(tape, all, now.mask, actions), -(float)settings->action_gap, 0));
     rlcore_tensor *error = rlcore_op_subtract(tape, q, y);
     rlcore_tensor *penalty = settings->loss == HUBER ? rlcore_op_huber(tape, error, (float)settings->huber_delta)
                                                      : rlcore_op_square(tape, error);
@@ -167,12 +195,13 @@ const rlc_algorithm rlc_dqn = {
                "learning_rate_half_life=20000"},
     .summary = "Off-policy Q-learning for one discrete choice",
     .source = &rlc_replay_source,
-    .suit = rlc_suit_off_policy,
+    .suit = suit,
     .build = build,
     .phases = {&rlc_draw_phase, &learn},
     .logs = {"loss", "mean_q"},
     .settling_updates = 4000,
     .epsilon = epsilon,
+    .add_noise = add_hold,
     .curves = {[RLC_EPSILON] = epsilon_curve, [RLC_PRIORITY_BETA] = priority_beta_curve},
     .value = value,
     .restate_format_1 = restate_format_1,

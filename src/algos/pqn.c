@@ -16,6 +16,7 @@ typedef struct pqn_settings {
     rlc_minibatch_settings minibatches;
     double tau, action_gap, epsilon_start, epsilon_end;
     int64_t epsilon_duration;
+    int32_t epsilon_hold;
 } pqn_settings;
 
 #define SETTING(...) RLC_SETTING(pqn_settings, __VA_ARGS__)
@@ -38,6 +39,8 @@ static const rlc_setting table[] = {
     SETTING(epsilon_end, RLC_NUMBER, "0.35", 0, 1, "Chance that it falls evenly to", .changeable = true),
     SETTING(epsilon_duration, RLC_COUNT, "0", 0, RLC_MAX_COUNT,
             "Steps of the fall; 0 for a tenth of total_steps, and at least 20 rounds", .changeable = true),
+    SETTING(epsilon_hold, RLC_INTEGER, "0", 0, RLC_LONGEST_HOLD,
+            "Most steps that a random action is kept up; 0 for 20 with entities, else 1"),
     {0},
 };
 
@@ -52,10 +55,17 @@ static void suit(rlc_agent_settings *agent)
     rlc_minibatch_settings *settings = (rlc_minibatch_settings *)agent;
     const int32_t slots = rlc_playing_slots(agent);
     if (!settings->batch_size) settings->batch_size = rlc_min(rlc_max(2 * slots, 128), RLC_MAX_BATCH);
+    int32_t *hold = &((pqn_settings *)agent)->epsilon_hold;
+    if (!*hold) *hold = *agent->behaviour.spaces.entities ? RLC_ENTITIES_HOLD : 1;
     rlc_suit_minibatches(agent, rlc_max(4096 / slots, 2048));
     /* Other optimizers add the decay to the gradient, which this much would swamp. */
     if (agent->optimizer.optimizer != RLC_ADAMW && agent->optimizer.weight_decay == WEIGHT_DECAY)
         agent->optimizer.weight_decay = 0;
+}
+
+static void add_hold(const rlc_learner *learner, rlc_exploration *exploration)
+{
+    exploration->hold = settings_of(learner)->epsilon_hold;
 }
 
 static rlcore_status build(rlc_learner *learner)
@@ -109,13 +119,11 @@ static rlcore_tensor *loss(const rlc_learner *learner, rlc_workspace *work, int3
     const rlc_observations observations = rlc_load_observations(learner, work, chunk);
     rlcore_tensor *all =
         rlc_head_q_values(tape, rlc_network_forward(work->networks[0], tape, &observations.input, false));
-    rlcore_tensor *q = rlcore_op_gather(tape, all, rlc_load_decisions(learner, tape, chunk, 0, 1));
-    rlcore_tensor *fixed_q = rlcore_op_detach(tape, q);
-    rlcore_tensor *shortfall =
-        rlcore_op_subtract(tape, rlc_head_best_values(tape, rlcore_op_detach(tape, all), observations.mask), fixed_q);
+    rlcore_tensor *actions = rlc_load_decisions(learner, tape, chunk, 0, 1), *q = rlcore_op_gather(tape, all, actions);
+    rlcore_tensor *shortfall = rlc_head_shortfalls(tape, all, observations.mask, actions);
     rlcore_tensor *returns = rlc_load_column(tape, chunk, rlc_on_policy_of(learner)->round.targets);
     rlcore_tensor *y = rlc_add_weighted(tape, returns, -settings_of(learner)->action_gap, shortfall);
-    rlc_log_term(work, MEAN_Q, rlc_update_mean(learner, tape, fixed_q, 1));
+    rlc_log_term(work, MEAN_Q, rlc_update_mean(learner, tape, rlcore_op_detach(tape, q), 1));
     rlcore_tensor *squared = rlcore_op_square(tape, rlcore_op_subtract(tape, q, y));
     return rlc_log_term(work, LOSS, rlc_update_mean(learner, tape, squared, 0.5F));
 }
@@ -141,6 +149,7 @@ const rlc_algorithm rlc_pqn = {
     .logs = {"loss", "mean_q"},
     .settling_updates = 400,
     .epsilon = epsilon,
+    .add_noise = add_hold,
     .average_step = average_step,
     .curves = {[RLC_EPSILON] = epsilon_curve},
     .value = value,

@@ -115,7 +115,8 @@ static bool read_field(const rlc_setting *setting, span text, void *field)
     case RLC_TEXT:
         if (text.length >= RLC_SETTING_TEXT_CAPACITY || rlc_utf8_span(text.start) < text.length) return false;
         memset(field, 0, RLC_SETTING_TEXT_CAPACITY);
-        memcpy(field, text.start, text.length);
+        for (size_t i = 0, kept = 0; i < text.length; i++)
+            if (!setting->drops_blanks || !strchr(" \t", text.start[i])) ((char *)field)[kept++] = text.start[i];
         return true;
     }
     return false;

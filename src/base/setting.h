@@ -42,6 +42,7 @@ typedef struct rlc_setting {
     const char *help;
     const char *const *choices;               /* NULL-terminated */
     rlcore_status (*check)(const char *text); /* optional, for RLC_TEXT */
+    bool drops_blanks;                        /* from RLC_TEXT, once checked, so that equal values are equal text */
     bool changeable;
     const char *needs;  /* optional: what the other settings must be for this one to act; see needs.c */
     const char *before; /* of a setting added since 1.0: the value that keeps an older file's behaviour */

@@ -72,3 +72,16 @@ rlcore_status rlc_copy_text(const char *source, char *text, int32_t capacity)
     memcpy(text, source, needed);
     return RLCORE_OK;
 }
+
+bool rlc_take_letter(const char **at, char letter)
+{
+    const bool found = **at == letter || **at == letter - 'a' + 'A';
+    *at += found;
+    return found;
+}
+
+bool rlc_take_count(const char **at, int32_t most, int32_t *value)
+{
+    for (*value = 0; **at >= '0' && **at <= '9' && *value <= most; ++*at) *value = *value * 10 + (**at - '0');
+    return *value >= 1 && *value <= most;
+}

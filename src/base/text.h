@@ -22,4 +22,10 @@ rlcore_status rlc_find_name(const char *what, const char *name, rlc_name_at *nam
 /* Hands `text` to a caller's buffer, or fails naming the size that it needs. */
 rlcore_status rlc_copy_text(const char *source, char *text, int32_t capacity);
 
+/* Moves past `letter`, in either case, if it comes next. */
+bool rlc_take_letter(const char **at, char letter);
+
+/* Moves past digits, and says whether they are a number from 1 to `most`. */
+bool rlc_take_count(const char **at, int32_t most, int32_t *value);
+
 #endif

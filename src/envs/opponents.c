@@ -19,14 +19,13 @@ const char *rlcore_env_opponent_name(const rlcore_env *env, int32_t index)
 
 static void act_at_random(const rlc_spaces *spaces, const void *row, rlc_random *random, float *action)
 {
-    const float *mask = rlc_spaces_mask(spaces, row);
     float chosen[RLC_MAX_ACTION_SIZE] = {0};
-    for (int32_t choice = 0; choice < spaces->choices; choice++) {
+    for (int32_t choice = 0, first = 0; choice < spaces->choices; choice++) {
         const int32_t options = spaces->settings->discrete_actions.at[choice];
         for (int32_t option = 0, allowed = 0; option < options; option++)
-            if ((!mask || mask[option] != 0) && rlc_random_below(random, ++allowed) == 0)
+            if (rlc_spaces_allows(spaces, row, choice, first, option) && rlc_random_below(random, ++allowed) == 0)
                 chosen[choice] = (float)option;
-        if (mask) mask += options;
+        first += options;
     }
     for (int32_t i = spaces->choices; i < spaces->action_size; i++) chosen[i] = (float)rlc_uniform_within(random, 1);
     rlc_spaces_scale_action(spaces, chosen, action);

@@ -112,7 +112,7 @@ typedef struct rlc_algorithm {
     float (*average_step)(const rlc_learner *learner);
     /* The schedules that it has beside the learning rate's. */
     rlc_curve (*curves[RLC_SCHEDULED_COUNT])(const rlc_learner *learner);
-    /* Fills in the noise on a deterministic action. */
+    /* Fills in the noise on a deterministic action, or how long a random option is held. */
     void (*add_noise)(const rlc_learner *learner, rlc_exploration *exploration);
     /* Runs once the acting network has been replaced by a trained one. */
     void (*adopt)(rlc_learner *learner);

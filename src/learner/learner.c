@@ -22,7 +22,8 @@ rlcore_status rlc_learner_add_model(rlc_learner *learner, const char *name, rlc_
 rlc_network_spec rlc_learner_critic(const rlc_learner *learner, int32_t extra_inputs)
 {
     const rlc_agent_settings *settings = learner->settings;
-    rlc_network_spec spec = rlc_encoder_network(&learner->encoder);
+    rlc_network_spec spec = rlc_encoder_network(&learner->encoder, true);
+    spec.body.lstm_size = 0;
     spec.features += extra_inputs;
     spec.heads[0] = (rlc_head_spec){"value", 1, 1};
     if (settings->critic_hidden.count) spec.body.hidden = settings->critic_hidden;

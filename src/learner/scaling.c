@@ -1,6 +1,9 @@
 #include "learner/scaling.h"
 
 #include "nn/transfer.h"
+#include "policy/encoder.h"
+
+#include <stdio.h>
 
 /* The weight that an adopted normaliser has against what the agent sees next. */
 enum { ADOPTED_SAMPLES = 10000 };
@@ -20,6 +23,11 @@ rlcore_status rlc_scaling_init(rlc_scaling *self, const rlcore_context *context,
     self->shaping.clip = settings->reward_clip > 0 ? settings->reward_clip : INFINITY;
     self->shaping.gamma = (float)settings->gamma; /* as the returns round it */
     RLC_TRY(rlc_normaliser_init(&self->inputs, context, self->encoder->float_count, lanes));
+    /* Each entry counts as a lane, so that a block still spans whole episodes. */
+    const rlc_lists_spec lists = rlc_entries_spec(self->encoder);
+    for (int32_t i = 0; i < lists.count; i++)
+        RLC_TRY(rlc_normaliser_init(&self->entries[i], context, self->encoder->spaces.lists.at[i].floats,
+                                    lanes * lists.usual_entries[i]));
     RLC_NEW_BULK(context, self->encoder->normal, rlc_encoder_normal_size(self->encoder));
     if (!settings->normalise_rewards) return RLCORE_OK;
     return rlc_reward_normaliser_init(&self->rewards, context, lanes, settings->centre_returns);
@@ -29,13 +37,32 @@ void rlc_scaling_free(rlc_scaling *self, const rlcore_context *context)
 {
     rlc_free(context, self->rewards.lanes);
     rlc_free(context, self->inputs.moments);
+    for (int32_t i = 0; i < RLC_MAX_LISTS; i++) rlc_free(context, self->entries[i].moments);
     if (self->encoder) rlc_free(context, self->encoder->normal);
+}
+
+static int32_t list_count(const rlc_scaling *self)
+{
+    return self->encoder->spaces.lists.count;
+}
+
+static float *frozen_entries(const rlc_scaling *self, int32_t list)
+{
+    return self->encoder->normal + rlc_entries_normal_at(self->encoder, list);
+}
+
+static void record_entries(rlc_normaliser *normaliser, const rlc_list *list, const void *row)
+{
+    for (int64_t i = 0, count = rlc_list_count(list, row); i < count; i++)
+        rlc_normaliser_add(normaliser, rlc_list_entries(list, row) + i * list->floats);
 }
 
 int32_t rlc_scaling_record(rlc_scaling *self, const rlc_event *event)
 {
     if (self->settings->normalise_rewards) rlc_reward_normaliser_add(&self->rewards, &self->shaping, event);
     if (!event->decision || !rlc_encoder_normalises(self->encoder)) return -1;
+    for (int32_t i = 0; i < list_count(self); i++)
+        record_entries(&self->entries[i], &self->encoder->spaces.lists.at[i], event->observation);
     return rlc_normaliser_add(&self->inputs, (const float *)event->observation + self->encoder->float_offset);
 }
 
@@ -48,6 +75,11 @@ static void refresh_inputs(rlc_scaling *self)
                               : played && played->episodes < SETTLING_EPISODES && played->steps < SETTLING_STEPS;
     const bool in_use = ((self->held || self->taught) && !settling) || self->adopted;
     (in_use ? rlc_normaliser_follow : rlc_normaliser_freeze)(&self->inputs, self->encoder->normal);
+    /* A list can stay empty until long after the rest has settled. */
+    for (int32_t i = 0; i < list_count(self); i++) {
+        const bool has_settled = in_use && self->entries[i].window.earlier >= SETTLED_BLOCK;
+        (has_settled ? rlc_normaliser_follow : rlc_normaliser_freeze)(&self->entries[i], frozen_entries(self, i));
+    }
 }
 
 rlc_value_units rlc_units_of(const rlc_reward_shaping *shaping)
@@ -90,8 +122,11 @@ void rlc_scaling_advance(rlc_scaling *self, rlc_moment moment)
 
 void rlc_scaling_adopt(rlc_scaling *self, rlc_value_units units)
 {
-    if (rlc_encoder_normalises(self->encoder))
+    if (rlc_encoder_normalises(self->encoder)) {
         rlc_normaliser_thaw(&self->inputs, self->encoder->normal, ADOPTED_SAMPLES);
+        for (int32_t i = 0; i < list_count(self); i++)
+            rlc_normaliser_thaw(&self->entries[i], frozen_entries(self, i), ADOPTED_SAMPLES);
+    }
     self->adopted = true;
     self->foreign_units = self->q != NULL;
     if (self->q) self->units = units;
@@ -107,6 +142,7 @@ bool rlc_scaling_take_over(rlc_scaling *self, const rlc_scaling *source, bool ha
 {
     rlc_scaling_adopt(self, source->units);
     rlc_normaliser_welcome_new(&self->inputs);
+    for (int32_t i = 0; i < list_count(self); i++) rlc_normaliser_welcome_new(&self->entries[i]);
     self->foreign_units &= has_policy;
     self->adopted = !succeeds || source->adopted;
     self->held = succeeds && (source->held || source->taught);
@@ -150,6 +186,11 @@ void rlc_scaling_visit(rlc_scaling *self, rlc_visitor *visitor)
 {
     rlc_encoder_visit(self->encoder, visitor);
     if (rlc_encoder_normalises(self->encoder)) rlc_normaliser_visit(&self->inputs, "observation_moments", visitor);
+    for (int32_t i = 0; rlc_encoder_normalises(self->encoder) && i < list_count(self); i++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "entry_moments.%d", i);
+        rlc_normaliser_visit(&self->entries[i], name, visitor);
+    }
     (rlc_visit_predates(visitor, 2) ? load_format_1 : visit_rewards)(self, visitor);
     rlc_visit_flag(visitor, "normalisers_held", &self->held);
     if (rlc_visit_predates(visitor, 2)) return;

@@ -15,7 +15,7 @@ typedef struct rlc_scaling {
     const rlc_episode_statistics *played; /* by an on-policy learner; else NULL */
     rlcore_network *q, *q_target;         /* NULL unless the acting network gives Q-values */
 
-    rlc_normaliser inputs;
+    rlc_normaliser inputs, entries[RLC_MAX_LISTS];
     rlc_reward_normaliser rewards;
     rlc_reward_shaping shaping;
     rlc_value_units units; /* of the values that the networks give */

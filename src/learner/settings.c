@@ -40,7 +40,7 @@ const rlc_setting rlc_agent_table[] = {
     {0},
 };
 
-#define SEPARATE_CRITIC "shared_network=false lstm_size=0 baseline=value"
+#define SEPARATE_CRITIC "shared_network=false lstm_size=0|critic_features!=0|critic_lists!=0 baseline=value"
 
 const rlc_setting rlc_critic_table[] = {
     SETTING(critic_hidden, RLC_INTEGERS, "", 1, 65536, "Layer widths of a separate critic; empty for hidden",

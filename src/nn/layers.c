@@ -1,23 +1,8 @@
 /* A kind of layer is two functions: one runs it, and one adds it and its parameters to a network. */
 #include "nn/layers.h"
 
+#include "nn/entity_layers.h"
 #include "tensor/ops/split.h"
-
-#include <stdio.h>
-
-#define RELU_GAIN 1.41421356F
-
-/* A layer's place in the names of its parameters, such as "hidden.0". */
-typedef struct layer_name {
-    char text[32];
-} layer_name;
-
-static layer_name numbered(const char *group, int32_t number, const char *suffix)
-{
-    layer_name name;
-    (void)snprintf(name.text, sizeof name.text, "%s.%d%s", group, number, suffix);
-    return name;
-}
 
 static rlcore_tensor *run_convolution(rlc_pass *pass, const rlc_layer *layer, rlcore_tensor *parameters)
 {
@@ -38,7 +23,7 @@ static rlcore_status add_convolution(rlcore_network *network, const char *name, 
     rlc_add_layer(network, (rlc_layer){run_convolution, RLC_LAYER_CONVOLUTION, outputs, .stage = stage});
     network->work += (int64_t)taps * stage->filters * rlc_window_positions(&stage->layer.window);
     RLC_TRY(rlc_add_tensor(network, name, "weight", taps, stage->filters, view,
-                           (rlc_start){RLC_ROLE_WEIGHT, taps, RELU_GAIN}));
+                           (rlc_start){RLC_ROLE_WEIGHT, taps, RLC_RELU_GAIN}));
     return rlc_add_bias(network, name, stage->filters, taps);
 }
 
@@ -59,12 +44,9 @@ static rlcore_status add_torso(rlcore_network *network)
 {
     const rlc_torso *torso = &network->torso;
     for (int32_t i = 0; i < torso->count; i++)
-        RLC_TRY(add_convolution(network, numbered("torso", i, "").text, &torso->stages[i]));
+        RLC_TRY(add_convolution(network, rlc_numbered_name("torso", i, "").text, &torso->stages[i]));
     rlc_add_layer(network, (rlc_layer){run_flatten, RLC_LAYER_FLATTEN, torso->outputs,
                                        .stage = &torso->stages[torso->count - 1]});
-    if (network->spec.features)
-        rlc_add_layer(network, (rlc_layer){run_join_features, RLC_LAYER_JOIN,
-                                           .outputs = torso->outputs + network->spec.features});
     return RLCORE_OK;
 }
 
@@ -98,10 +80,10 @@ static rlcore_status add_hidden(rlcore_network *network, int32_t number, int32_t
         .activation = (rlc_activation)body->activation,
         .slope = body->activation == RLC_LEAKY_RELU ? (float)body->leaky_slope : 0,
     };
-    RLC_TRY(add_linear(network, numbered("hidden", number, "").text, layer,
-                       (rlc_start){RLC_ROLE_WEIGHT, inputs, RELU_GAIN}));
+    RLC_TRY(add_linear(network, rlc_numbered_name("hidden", number, "").text, layer,
+                       (rlc_start){RLC_ROLE_WEIGHT, inputs, RLC_RELU_GAIN}));
     if (!body->layer_norm) return RLCORE_OK;
-    const layer_name norm = numbered("hidden", number, ".norm");
+    const rlc_layer_name norm = rlc_numbered_name("hidden", number, ".norm");
     RLC_TRY(rlc_add_constant(network, norm.text, "weight", outputs, 1));
     return rlc_add_constant(network, norm.text, "bias", outputs, 0);
 }
@@ -129,7 +111,7 @@ static rlcore_status add_lstm(rlcore_network *network, int32_t inputs, int32_t s
 /* Every head reads the same features, so each hands them on. */
 static rlcore_tensor *run_head(rlc_pass *pass, const rlc_layer *layer, rlcore_tensor *parameters)
 {
-    if (!pass->output.heads[layer->head]) pass->output.heads[layer->head] = run_dense(pass, layer, parameters);
+    if (!pass->output.heads[layer->number]) pass->output.heads[layer->number] = run_dense(pass, layer, parameters);
     return pass->x;
 }
 
@@ -156,7 +138,7 @@ static rlcore_status add_head(rlcore_network *network, int32_t number, int32_t i
                              .kind = RLC_LAYER_HEAD,
                              .outputs = head->size,
                              .activation = RLC_IDENTITY,
-                             .head = number};
+                             .number = number};
     return add_linear(network, head->name, layer, (rlc_start){RLC_ROLE_HEAD_WEIGHT, inputs, head->gain});
 }
 
@@ -178,7 +160,10 @@ static rlcore_status describe(rlcore_network *network)
 {
     const rlc_body_settings *body = &network->spec.body;
     if (network->torso.count) RLC_TRY(add_torso(network));
-    int32_t width = network->torso.outputs + network->spec.features;
+    RLC_TRY(rlc_add_entity_encoders(network));
+    int32_t width = rlc_encoded_width(network) + network->spec.features;
+    if (rlc_encoded_width(network) && network->spec.features)
+        rlc_add_layer(network, (rlc_layer){run_join_features, RLC_LAYER_JOIN, .outputs = width});
     for (int32_t i = 0; i < body->hidden.count; width = body->hidden.at[i++])
         RLC_TRY(add_hidden(network, i, width, body->hidden.at[i]));
     if (body->lstm_size) {
@@ -186,6 +171,7 @@ static rlcore_status describe(rlcore_network *network)
         width = body->lstm_size;
     }
     for (int32_t i = 0; i < RLC_MAX_HEADS; i++) RLC_TRY(add_head(network, i, width));
+    RLC_TRY(rlc_add_entity_scorers(network, width));
     return network->spec.free_size ? add_free_row(network) : RLCORE_OK;
 }
 
@@ -196,8 +182,8 @@ rlcore_status rlc_network_add_layers(rlcore_network *network)
     const bool reads_input =
         spec->body.hidden.count || spec->body.lstm_size || spec->heads[0].size || spec->heads[1].size;
     RLC_TRY(rlc_torso_parse(spec->body.torso, torso));
-    RLC_TRY(rlc_check_integer("the number of a network's inputs", spec->features, reads_input && !torso->count,
-                              RLC_MAX_INPUTS));
+    RLC_TRY(rlc_check_integer("the number of a network's inputs", spec->features,
+                              reads_input && !torso->count && !spec->lists.count, RLC_MAX_INPUTS));
     if (torso->count && spec->channels < 1)
         return rlc_fail(RLCORE_ERROR_ARGUMENT,
                         "torso is \"%.80s\", so the input must be an image: channels, height, width", spec->body.torso);

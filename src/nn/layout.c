@@ -14,6 +14,13 @@ rlcore_status rlc_lay_out(rlcore_network *network, rlcore_status (*describe)(rlc
     return describe(network);
 }
 
+rlc_layer_name rlc_numbered_name(const char *group, int32_t number, const char *suffix)
+{
+    rlc_layer_name name;
+    (void)snprintf(name.text, sizeof name.text, "%s.%d%s", group, number, suffix);
+    return name;
+}
+
 void rlc_add_layer(rlcore_network *network, rlc_layer layer)
 {
     layer.first_parameter = network->parameters.count;

@@ -9,6 +9,7 @@
 #define RLC_MAX_PARAMETERS (1 << 30)
 
 #define RLC_LAYER_NORM_EPS 1e-5F
+#define RLC_RELU_GAIN 1.41421356F
 
 /* What a network knows about one of its tensors. */
 typedef struct rlc_parameter {
@@ -25,6 +26,9 @@ typedef struct rlc_pass {
     rlcore_tensor *x;          /* what the next layer reads */
     rlcore_tensor *previous_x; /* what the layer before it read */
     rlc_network_output output;
+    rlcore_tensor *own;                    /* the features' part in the next list's embedding */
+    rlcore_tensor *encoded[RLC_MAX_LISTS]; /* each list's entries, before pooling */
+    int32_t widened;                       /* columns that scores have added to the first head */
 } rlc_pass;
 
 /* For acting without a tape, and for a device. Each runs some of these kinds, and neither runs the first. */
@@ -32,10 +36,13 @@ typedef enum rlc_layer_kind {
     RLC_LAYER_OTHER,
     RLC_LAYER_CONVOLUTION,
     RLC_LAYER_FLATTEN,
+    RLC_LAYER_OWN,
+    RLC_LAYER_ENTRIES,
     RLC_LAYER_JOIN,
     RLC_LAYER_DENSE,
     RLC_LAYER_NORMALISED, /* dense, with layer normalisation */
     RLC_LAYER_HEAD,
+    RLC_LAYER_SCORER,
     RLC_LAYER_FREE,
     RLC_LAYER_KINDS
 } rlc_layer_kind;
@@ -46,9 +53,10 @@ typedef struct rlc_layer {
     rlc_layer_kind kind;
     int32_t outputs;
     rlc_activation activation;
-    float slope;            /* 0 but for RLC_LEAKY_RELU */
-    int32_t head;           /* its place among the outputs, if it is one */
-    const rlc_stage *stage; /* if it is a convolution */
+    float slope;                     /* 0 but for RLC_LEAKY_RELU */
+    int32_t number;                  /* of a head among the heads, or of the list that it reads */
+    int32_t attention_heads, column; /* see rlc_lists_spec */
+    const rlc_stage *stage;          /* if it is a convolution */
     int32_t first_parameter;
     int64_t work_before; /* of the earlier layers */
 } rlc_layer;
@@ -70,6 +78,19 @@ struct rlcore_network {
 
 /* Builds the lists of layers and parameters from what `describe` adds. It is called twice, first to count them. */
 rlcore_status rlc_lay_out(rlcore_network *network, rlcore_status (*describe)(rlcore_network *network));
+
+/* A layer's place in the names of its parameters, such as "hidden.0". */
+typedef struct rlc_layer_name {
+    char text[32];
+} rlc_layer_name;
+
+rlc_layer_name rlc_numbered_name(const char *group, int32_t number, const char *suffix);
+
+/* The inputs of the first dense layer that come before the features. */
+static inline int32_t rlc_encoded_width(const rlcore_network *network)
+{
+    return network->torso.outputs + network->spec.lists.count * rlc_pooled_width(network->spec.lists.width);
+}
 
 /* The parameters that are added next are this layer's. */
 void rlc_add_layer(rlcore_network *network, rlc_layer layer);

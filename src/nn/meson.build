@@ -5,6 +5,7 @@ sources += files(
   'device/op.c',
   'device/placement.c',
   'distribution.c',
+  'entity_layers.c',
   'handle.c',
   'inference.c',
   'initialiser.c',

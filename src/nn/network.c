@@ -89,7 +89,14 @@ rlc_network_output rlc_network_forward(rlcore_network *network, rlcore_tape *tap
                                        bool frozen)
 {
     rlcore_tensor *parameters = frozen ? network->frozen : network->parameters.tensors;
-    rlc_pass pass = {.tape = tape, .input = input, .x = network->torso.count ? input->image : input->features};
+    const rlc_network_spec *spec = &network->spec;
+    rlc_network_input own_part;
+    if (input->features && input->features->columns > spec->features) {
+        own_part = *input;
+        own_part.features = spec->features ? rlcore_op_columns(tape, input->features, 0, spec->features) : NULL;
+        input = &own_part;
+    }
+    rlc_pass pass = {.tape = tape, .input = input, .x = rlc_encoded_width(network) ? input->image : input->features};
     if (RLC_HAVE_DEVICES && network->device_layers) pass.x = rlc_op_on_device(tape, network, parameters, input);
     for (int32_t i = network->device_layers; i < network->layer_count; i++) {
         const rlc_layer *layer = &network->layers[i];

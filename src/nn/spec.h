@@ -3,6 +3,8 @@
 #define RLC_NN_SPEC_H
 
 #include "base/setting.h"
+#include "base/spaces/lists.h"
+#include "tensor/layers/entries.h"
 #include "tensor/layers/image.h"
 
 #define RLC_MAX_HEADS 2
@@ -44,10 +46,23 @@ typedef struct rlc_head_spec {
     float gain;       /* of the orthogonal initialiser */
 } rlc_head_spec;
 
+/* Lists of entities. No weight depends on their room. */
+typedef struct rlc_lists_spec {
+    int32_t count, width, attention_heads;
+    int32_t inputs[RLC_MAX_LISTS];        /* of one entry */
+    int32_t usual_entries[RLC_MAX_LISTS]; /* for estimates of work */
+    /* In rising order, each a column of the first head that becomes a score for each place in a list. */
+    int32_t choice_count;
+    struct {
+        int32_t column, list;
+    } choices[RLC_MAX_LISTS];
+} rlc_lists_spec;
+
 typedef struct rlc_network_spec {
     rlc_body_settings body;
     int32_t channels, height, width; /* of the image, if the body has a torso */
     int32_t features;                /* plain inputs, joined to the torso's output if there is one */
+    rlc_lists_spec lists;
     rlc_head_spec heads[RLC_MAX_HEADS];
     /* One more row of parameters that no layer uses, such as a policy's log-deviations. */
     const char *free_name;
@@ -56,10 +71,17 @@ typedef struct rlc_network_spec {
     bool trainable; /* whether it has gradients */
 } rlc_network_spec;
 
+typedef struct rlc_entries {
+    rlcore_tensor *values;
+    rlc_runs runs;
+} rlc_entries;
+
+/* It can have more features and lists than a network reads, which are then the last. */
 typedef struct rlc_network_input {
     rlcore_tensor *image;    /* [rows, height x width x channels], channels last; NULL without a torso */
     rlc_byte_images bytes;   /* in place of `image`, if it has any */
     rlcore_tensor *features; /* [rows, features]; NULL if there are none */
+    rlc_entries *lists;
     /* With an LSTM, the rows are sequences back to back, each in time order. The tape's use of memory depends only on
      * the numbers of rows and sequences, and grows with both; a dry tape does not read `lengths`. */
     rlcore_tensor *memory;  /* [sequences, 2 x lstm_size]: h, then c, before each sequence's first row */

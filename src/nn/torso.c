@@ -27,30 +27,16 @@ static void describe_deep(rlc_torso *torso)
     }
 }
 
-/* Moves past `letter`, in either case, if it comes next. */
-static bool take_letter(const char **at, char letter)
-{
-    const bool found = **at == letter || **at == letter - 'a' + 'A';
-    *at += found;
-    return found;
-}
-
-static bool take_number(const char **at, int32_t most, int32_t *value)
-{
-    for (*value = 0; **at >= '0' && **at <= '9' && *value <= most; ++*at) *value = *value * 10 + (**at - '0');
-    return *value >= 1 && *value <= most;
-}
-
 static bool describe_own(const char *at, rlc_torso *torso)
 {
     while (torso->count < RLC_MAX_STAGES) {
         rlc_stage stage = {.layer = {.window.stride = 1, .rectify_input = torso->count > 0}};
         rlc_window *window = &stage.layer.window;
-        if (!take_number(&at, MAX_FILTERS, &stage.filters) || !take_letter(&at, 'x') ||
-            !take_number(&at, RLC_MAX_KERNEL, &window->kernel) ||
-            (take_letter(&at, 's') && !take_number(&at, RLC_MAX_KERNEL, &window->stride)))
+        if (!rlc_take_count(&at, MAX_FILTERS, &stage.filters) || !rlc_take_letter(&at, 'x') ||
+            !rlc_take_count(&at, RLC_MAX_KERNEL, &window->kernel) ||
+            (rlc_take_letter(&at, 's') && !rlc_take_count(&at, RLC_MAX_KERNEL, &window->stride)))
             return false;
-        window->same = take_letter(&at, 'p');
+        window->same = rlc_take_letter(&at, 'p');
         append(torso, stage);
         if (*at++ != ',') return at[-1] == '\0';
     }

@@ -33,16 +33,17 @@ static float *element(const rlc_array *view, int64_t output, int64_t input, int6
            tap / view->shape[3] * view->strides[2] + tap % view->shape[3] * view->strides[3];
 }
 
-/* An axis's first `kept` entries stay in place, and `map` covers the rest. */
+/* An axis's first `kept` entries stay in place, of which the source has `kept_there`, and `map` covers the rest. */
 typedef struct axis_map {
     const int32_t *map;
-    int32_t kept;
+    int32_t kept, kept_there;
 } axis_map;
 
 static int64_t source_of(axis_map axis, int64_t index)
 {
-    if (!axis.map || index < axis.kept) return index;
-    return axis.map[index - axis.kept] < 0 ? -1 : axis.kept + axis.map[index - axis.kept];
+    if (!axis.map) return index;
+    if (index < axis.kept) return index < axis.kept_there ? index : -1;
+    return axis.map[index - axis.kept] < 0 ? -1 : axis.kept_there + axis.map[index - axis.kept];
 }
 
 /* `from` can be NULL, for zeros. */
@@ -51,7 +52,7 @@ static void graft_parameter(const rlc_array *to, const rlc_array *from, axis_map
     for (int64_t output = 0; output < to->shape[0]; output++) {
         for (int64_t input = 0; input < to->shape[1]; input++) {
             const int64_t row = source_of(outputs, output), column = source_of(inputs, input);
-            const bool known = from && row >= 0 && column >= 0;
+            const bool known = from && row >= 0 && column >= 0 && column < from->shape[1];
             for (int64_t tap = 0; tap < to->shape[2] * to->shape[3] && (known || zeroes); tap++)
                 *element(to, output, input, tap) = known ? *element(from, row, column, tap) : 0;
         }
@@ -65,23 +66,32 @@ static int32_t parameter_named(const rlcore_network *network, const char *name)
     return index;
 }
 
+static axis_map inputs_of(const rlcore_network *to, const rlc_layer *layer, const rlc_graft *graft, axis_map joined)
+{
+    if (layer->stage) return (axis_map){.map = layer == to->layers ? graft->channels : NULL};
+    if (layer->kind == RLC_LAYER_OWN) return (axis_map){.map = graft->features};
+    return layer->kind == RLC_LAYER_ENTRIES ? (axis_map){0} : joined;
+}
+
 void rlc_network_graft(rlcore_network *to, const rlcore_network *from, const rlc_graft *graft)
 {
-    axis_map features = {graft->features, to->torso.outputs};
+    axis_map joined = {graft->features, rlc_encoded_width(to), rlc_encoded_width(from)};
     for (const rlc_layer *layer = to->layers; layer < to->layers + to->layer_count; layer++) {
         const bool is_last = layer + 1 == to->layers + to->layer_count, is_free = layer->kind == RLC_LAYER_FREE;
-        const axis_map outputs = {is_free                         ? graft->free
-                                  : layer->kind == RLC_LAYER_HEAD ? graft->heads[layer->head]
-                                                                  : NULL,
-                                  0};
-        axis_map inputs = layer->stage ? (axis_map){layer == to->layers ? graft->channels : NULL, 0} : features;
+        /* Nothing reads a new list yet, and zeros on both sides would never learn. */
+        const bool encodes = layer->kind == RLC_LAYER_OWN || layer->kind == RLC_LAYER_ENTRIES;
+        if (encodes && layer->number >= from->spec.lists.count) continue;
+        const axis_map outputs = {.map = is_free                         ? graft->free
+                                         : layer->kind == RLC_LAYER_HEAD ? graft->heads[layer->number]
+                                                                         : NULL};
+        const axis_map inputs = inputs_of(to, layer, graft, joined);
         for (int32_t i = layer->first_parameter; i < (is_last ? to->parameters.count : layer[1].first_parameter); i++) {
             const int32_t there = parameter_named(from, to->details[i].name);
             const rlc_array ours = view_of(to, i), theirs = there < 0 ? ours : view_of(from, there);
             graft_parameter(&ours, there < 0 ? NULL : &theirs, outputs, ours.rank > 1 ? inputs : (axis_map){0},
                             !is_free);
         }
-        if (layer->kind == RLC_LAYER_DENSE || layer->kind == RLC_LAYER_NORMALISED) features.map = NULL;
+        if (layer->kind == RLC_LAYER_DENSE || layer->kind == RLC_LAYER_NORMALISED) joined.map = NULL;
     }
     rlc_resident_touch(to->parameters.resident_values);
 }

@@ -5,6 +5,12 @@ const rlc_setting rlc_input_table[] = {
                 "Latest observations that the network sees together"),
     RLC_SETTING(rlc_behaviour_settings, normalise_observations, RLC_SWITCH, "true", 0, 0,
                 "Standardise float inputs by their running mean and deviation, clipped at 10"),
+    RLC_SETTING(rlc_behaviour_settings, entity_width, RLC_INTEGER, "32", RLC_LANES, 1024,
+                "The width of the two layers that the entries of a list share",
+                .needs = "entities!=", .before = RLC_ANY_VALUE),
+    RLC_SETTING(rlc_behaviour_settings, entity_attention, RLC_INTEGER, "0", 0, 64,
+                "Heads of self-attention among the entries of a list, before they are pooled; 0 for none",
+                .needs = "entities!=", .before = RLC_ANY_VALUE),
     {0},
 };
 
@@ -17,7 +23,8 @@ const rlc_setting rlc_dueling_table[] = {
 /* clang-format off */
 const char *const rlc_network_keys[RLC_NETWORK_KEYS] = {
     "observation_shape", "observation_type", "extra_features", "discrete_actions", "action_low", "action_high",
-    "action_mask", "frame_stack", "torso", "hidden", "activation", "leaky_slope", "layer_norm", "lstm_size", "dueling"};
+    "action_mask", "entities", "entity_choices", "critic_features", "critic_lists", "frame_stack", "torso", "hidden",
+    "activation", "leaky_slope", "layer_norm", "lstm_size", "dueling", "entity_width", "entity_attention"};
 /* clang-format on */
 
 rlcore_status rlc_check_same_settings(const rlcore_config *theirs, const char *their_name, const rlcore_config *ours,

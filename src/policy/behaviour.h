@@ -11,7 +11,7 @@
 typedef struct rlc_behaviour_settings {
     rlc_space_settings spaces;
     rlc_body_settings body;
-    int32_t frame_stack;
+    int32_t frame_stack, entity_width, entity_attention;
     bool normalise_observations;
     bool dueling;
 } rlc_behaviour_settings;
@@ -28,8 +28,8 @@ extern const rlc_setting rlc_input_table[], rlc_dueling_table[];
 
 /* Weights mean the same in two networks that agree in these settings. Messages hold them in this order, and the
  * spaces come first. */
-#define RLC_NETWORK_KEYS 15
-#define RLC_SPACE_KEYS 7
+#define RLC_NETWORK_KEYS 21
+#define RLC_SPACE_KEYS 11
 extern const char *const rlc_network_keys[RLC_NETWORK_KEYS];
 
 /* Fails, with the difference, unless two configs agree in `count` of those from `first` on. The names are for that

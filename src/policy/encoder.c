@@ -10,12 +10,13 @@ rlcore_status rlc_encoder_init(rlc_encoder *encoder, const rlc_behaviour_setting
     const rlc_spaces *spaces = &encoder->spaces;
     RLC_TRY(rlc_spaces_init(&encoder->spaces, &settings->spaces));
     const int64_t stacked = (int64_t)spaces->observation_count * settings->frame_stack;
-    RLC_TRY(rlc_check_integer("the observation's size times frame_stack", stacked, 1, MAX_INPUTS));
+    RLC_TRY(rlc_check_integer("the observation's size times frame_stack", stacked, 0, MAX_INPUTS));
     encoder->float_offset = spaces->bytes ? spaces->extras_offset / 4 : 0;
-    encoder->float_count = spaces->mask_offset / 4 - encoder->float_offset;
+    encoder->float_count = spaces->lists_offset / 4 - encoder->float_offset;
+    RLC_TRY(rlc_entries_init(encoder));
     if (!rlc_body_has_torso(&settings->body)) {
         encoder->features += (int32_t)stacked;
-        encoder->plain = settings->frame_stack == 1 && !spaces->bytes && !settings->spaces.action_mask;
+        encoder->plain = settings->frame_stack == 1 && !spaces->bytes && !spaces->masked && !spaces->lists.count;
         return RLCORE_OK;
     }
 
@@ -31,15 +32,20 @@ rlcore_status rlc_encoder_init(rlc_encoder *encoder, const rlc_behaviour_setting
     return RLCORE_OK;
 }
 
-rlc_network_spec rlc_encoder_network(const rlc_encoder *encoder)
+rlc_network_spec rlc_encoder_network(const rlc_encoder *encoder, bool for_critic)
 {
-    return (rlc_network_spec){
+    rlc_network_spec spec = {
         .body = encoder->settings->body,
         .channels = encoder->channels,
         .height = encoder->height,
         .width = encoder->width,
         .features = encoder->features,
+        .lists = rlc_entries_spec(encoder),
     };
+    if (for_critic) return spec;
+    spec.features -= encoder->settings->spaces.critic_features;
+    spec.lists.count -= encoder->settings->spaces.critic_lists;
+    return spec;
 }
 
 rlc_observations rlc_encoder_blank(const rlc_encoder *encoder, rlcore_tape *tape, int32_t rows, int32_t sequences,
@@ -55,8 +61,8 @@ rlc_observations rlc_encoder_blank(const rlc_encoder *encoder, rlcore_tape *tape
     if (encoder->features) batch.input.features = rlc_tape_blank(tape, rows, encoder->features);
     if (rlc_encoder_memory_size(encoder))
         batch.input.memory = rlc_tape_blank(tape, sequences, rlc_encoder_memory_size(encoder));
-    if (with_mask && encoder->settings->spaces.action_mask)
-        batch.mask = rlc_tape_blank(tape, rows, encoder->spaces.options);
+    if (encoder->spaces.lists.count) rlc_entries_add_blanks(encoder, tape, rows, &batch);
+    if (with_mask && encoder->spaces.masked) batch.mask = rlc_tape_blank(tape, rows, encoder->spaces.options);
     return batch;
 }
 
@@ -103,12 +109,14 @@ static void write_image(const rlc_encoder *encoder, const rlc_network_input *inp
 /* A final observation can leave a choice no option. Its episode was only cut short, so it is valued over them all. */
 static void write_mask(const rlc_spaces *spaces, const void *row, float *mask)
 {
-    memcpy(mask, (const char *)row + spaces->mask_offset, sizeof(float) * (size_t)spaces->options);
+    rlc_spaces_write_mask(spaces, row, mask);
     for (int32_t choice = 0; choice < spaces->choices; choice++) {
         const int32_t count = spaces->settings->discrete_actions.at[choice];
         int32_t forbidden = 0;
         while (forbidden < count && mask[forbidden] == 0) forbidden++;
-        for (int32_t option = 0; option < count && forbidden == count; option++) mask[option] = 1;
+        for (int32_t option = 0; forbidden == count && option < rlc_spaces_options_present(spaces, row, choice);
+             option++)
+            mask[option] = 1;
         mask += count;
     }
 }
@@ -126,6 +134,7 @@ void rlc_encoder_write_any(const rlc_encoder *encoder, const rlc_observations *b
             write_values(encoder, frames[frame], out);
         if (extras) write_floats(encoder, newest, spaces->extras_offset / 4, extras, out, 1);
     }
+    if (batch->newest) batch->newest[row] = newest;
     if (batch->mask) write_mask(spaces, newest, rlc_tensor_row(batch->mask, row));
 }
 
@@ -142,6 +151,8 @@ void rlc_encoder_write_memory(const rlc_observations *batch, int32_t sequence, c
 void rlc_encoder_visit(const rlc_encoder *encoder, rlc_visitor *visitor)
 {
     if (!rlc_encoder_normalises(encoder)) return;
+    rlc_entries_visit(encoder, visitor);
+    if (!encoder->float_count) return;
     rlc_visit(visitor, "normaliser.mean", RLC_F32, encoder->normal, encoder->float_count);
     rlc_visit(visitor, "normaliser.scale", RLC_F32, encoder->normal + encoder->float_count, encoder->float_count);
 }

@@ -15,16 +15,35 @@ rlcore_status rlc_head_check(rlc_head head, const char *algorithm, const rlc_enc
                     spaces->continuous, others);
 }
 
+int32_t rlc_head_outputs_of(const rlc_spaces *spaces, int32_t choice)
+{
+    return rlc_spaces_plain_options(spaces, choice) + (rlc_spaces_list_of(spaces, choice) >= 0);
+}
+
+/* Returns the head's outputs for all the choices. */
+static int32_t add_entity_choices(const rlc_spaces *spaces, rlc_lists_spec *lists)
+{
+    int32_t outputs = 0;
+    for (int32_t choice = 0; choice < spaces->choices; choice++) {
+        outputs += rlc_head_outputs_of(spaces, choice);
+        if (rlc_spaces_list_of(spaces, choice) < 0) continue;
+        lists->choices[lists->choice_count].column = outputs - 1;
+        lists->choices[lists->choice_count++].list = rlc_spaces_list_of(spaces, choice);
+    }
+    return outputs;
+}
+
 rlc_network_spec rlc_head_network(rlc_head head, const rlc_encoder *encoder)
 {
     /* A policy that starts nearly uniform explores best. But behind so faint a head, an LSTM forgets a cue before it
      * finds a use for it. */
     const rlc_spaces *spaces = &encoder->spaces;
-    rlc_network_spec spec = rlc_encoder_network(encoder);
+    rlc_network_spec spec = rlc_encoder_network(encoder, false);
+    const int32_t options = add_entity_choices(spaces, &spec.lists);
     const float policy_gain = spec.body.lstm_size ? 1 : 0.01F;
     switch (head) {
     case RLC_HEAD_Q:
-        spec.heads[0] = (rlc_head_spec){"q", spaces->options, 1};
+        spec.heads[0] = (rlc_head_spec){"q", options, 1};
         spec.heads[1] = (rlc_head_spec){"state_value", encoder->settings->dueling, 1};
         break;
     case RLC_HEAD_DETERMINISTIC: spec.heads[0] = (rlc_head_spec){"action", spaces->continuous, policy_gain}; break;
@@ -33,7 +52,7 @@ rlc_network_spec rlc_head_network(rlc_head head, const rlc_encoder *encoder)
         spec.heads[1] = (rlc_head_spec){"log_std", spaces->continuous, policy_gain};
         break;
     case RLC_HEAD_DISTRIBUTION:
-        spec.heads[0] = (rlc_head_spec){"action", spaces->options + spaces->continuous, policy_gain};
+        spec.heads[0] = (rlc_head_spec){"action", options + spaces->continuous, policy_gain};
         spec.free_name = "log_std";
         spec.free_size = spaces->continuous;
         break;
@@ -71,6 +90,12 @@ rlcore_tensor *rlc_head_best_options(rlcore_tape *tape, rlcore_tensor *q, rlcore
 rlcore_tensor *rlc_head_best_values(rlcore_tape *tape, rlcore_tensor *q, rlcore_tensor *mask)
 {
     return rlcore_op_gather(tape, q, rlc_head_best_options(tape, q, mask));
+}
+
+rlcore_tensor *rlc_head_shortfalls(rlcore_tape *tape, rlcore_tensor *q, rlcore_tensor *mask, rlcore_tensor *actions)
+{
+    rlcore_tensor *fixed = rlcore_op_detach(tape, q), *taken = rlcore_op_gather(tape, fixed, actions);
+    return rlcore_op_subtract(tape, rlc_head_best_values(tape, fixed, mask), taken);
 }
 
 int32_t rlc_head_width(rlc_head head, const rlc_spaces *spaces)
@@ -114,6 +139,21 @@ static void choose_uniformly(const rlc_spaces *spaces, const float *mask, rlc_ra
     for (int32_t i = 0; i < spaces->continuous; i++) action[i] = 2 * rlc_random_float(random) - 1;
 }
 
+/* Random steps that cancel each other out stay in one place; kept up, they get somewhere (Dabney et al., 2021). */
+static void choose_with_holds(const rlc_spaces *spaces, const rlc_exploration *exploration, const float *outputs,
+                              const float *mask, rlc_choice_state state, float *action)
+{
+    rlc_held_option *held = state.held;
+    const float share = exploration->epsilon, mean_length = 0.5F * (float)(exploration->hold + 1);
+    if (held->steps_left && mask && mask[held->option] == 0) held->steps_left = 0;
+    if (!held->steps_left && rlc_random_float(state.random) < share / (share + mean_length * (1 - share))) {
+        held->option = rlc_uniform_option(mask, spaces->options, state.random);
+        held->steps_left = 1 + rlc_random_below(state.random, exploration->hold);
+    }
+    *action = (float)(held->steps_left ? held->option : rlc_best_option(outputs, mask, spaces->options));
+    held->steps_left -= held->steps_left > 0;
+}
+
 static void choose_with_noise(int32_t count, const rlc_exploration *exploration, const float *outputs,
                               rlc_choice_state state, float *action)
 {
@@ -137,7 +177,9 @@ static void choose_squashed(int32_t count, const float *outputs, rlc_random *ran
 void rlc_head_choose(rlc_head head, const rlc_spaces *spaces, const rlc_exploration *exploration, const float *outputs,
                      const float *mask, rlc_choice_state state, float *action)
 {
-    if (exploration->sample && exploration->epsilon > 0 && rlc_random_float(state.random) < exploration->epsilon)
+    if (exploration->sample && exploration->hold > 1)
+        choose_with_holds(spaces, exploration, outputs, mask, state, action);
+    else if (exploration->sample && exploration->epsilon > 0 && rlc_random_float(state.random) < exploration->epsilon)
         choose_uniformly(spaces, mask, state.random, action);
     else if (exploration->sample && head == RLC_HEAD_DETERMINISTIC)
         choose_with_noise(spaces->continuous, exploration, outputs, state, action);

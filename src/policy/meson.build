@@ -2,6 +2,7 @@ sources += files(
   'behaviour.c',
   'description.c',
   'encoder.c',
+  'encoder_lists.c',
   'file.c',
   'head.c',
   'import.c',

@@ -140,7 +140,7 @@ static rlcore_status act(rlcore_policy *policy, int32_t count, const int32_t *sl
     const rlc_policy_settings *settings = policy->settings;
     const bool needs_slots = samples(settings) || settings->behaviour.frame_stack > 1 || selector->memory_size;
     if (needs_slots || slots || count < 0) RLC_TRY(rlc_selector_check_slots(selector, count, slots));
-    RLC_TRY(rlc_check_observations(spaces, count, observations));
+    RLC_TRY(rlc_check_observations(spaces, count, slots, observations));
 
     const rlc_exploration exploration = exploration_of(policy);
     /* Only a policy that needs no slots can have more rows than one evaluation holds. */
@@ -233,9 +233,48 @@ static rlcore_status resize(rlcore_policy *policy)
     return status;
 }
 
+/* Choices among a list's entries grow and shrink with it. */
+static rlcore_status take_room(rlcore_policy *policy, const char *entities)
+{
+    const rlc_spaces *spaces = &policy->encoder.spaces;
+    rlc_space_settings *settings = &policy->settings->behaviour.spaces;
+    rlc_lists lists;
+    RLC_TRY(rlcore_config_set(policy->config, "entities", entities));
+    RLC_TRY(rlc_lists_parse(settings->entities, 0, &lists));
+    bool same = lists.count == spaces->lists.count;
+    for (int32_t i = 0; same && i < lists.count; i++) same = lists.at[i].floats == spaces->lists.at[i].floats;
+    if (!same)
+        return rlc_fail(RLCORE_ERROR_ARGUMENT,
+                        "entities is \"%s\", but a policy keeps its %d lists and the floats in "
+                        "their entries; only their room can change",
+                        settings->entities, spaces->lists.count);
+    for (int32_t i = 0; i < spaces->choices; i++) {
+        const int32_t list = rlc_spaces_list_of(spaces, i);
+        if (list >= 0) settings->discrete_actions.at[i] = rlc_spaces_plain_options(spaces, i) + lists.at[list].room;
+    }
+    float *normal = policy->encoder.normal;
+    RLC_TRY(rlc_encoder_init(&policy->encoder, &policy->settings->behaviour));
+    policy->encoder.normal = normal;
+    RLC_TRY(resize(policy));
+    seed_slots(policy);
+    return RLCORE_OK;
+}
+
+static rlcore_status change_room(rlcore_policy *policy, const char *entities)
+{
+    const rlc_space_settings settings = policy->settings->behaviour.spaces;
+    const rlc_encoder encoder = policy->encoder;
+    const rlcore_status status = take_room(policy, entities);
+    if (!status) return RLCORE_OK;
+    policy->settings->behaviour.spaces = settings;
+    policy->encoder = encoder;
+    return status;
+}
+
 rlcore_status rlcore_policy_set(rlcore_policy *policy, const char *key, const char *value)
 {
     RLC_REQUIRE(policy);
+    if (key && rlc_same_name(key, "entities")) return change_room(policy, value);
     RLC_TRY(rlc_check_needs_of_change(policy->config, key, value));
     RLC_TRY(rlc_config_change(policy->config, key, value));
     if (rlc_same_name(key, "slots")) RLC_TRY(resize(policy));

@@ -4,6 +4,7 @@
 #include "nn/device/placement.h"
 #include "nn/transfer.h"
 #include "policy/decision.h"
+#include "policy/encoder.h"
 
 #include <float.h>
 #include <string.h>
@@ -69,6 +70,7 @@ static void evaluate_on_tape(const rlc_selector *selector, int32_t lane, int32_t
     const rlc_observations batch = rlc_encoder_blank(selector->encoder, tape, count, count, false);
     const int32_t live_rows = rlc_tape_live(tape) ? count : 0;
     encode(selector, &batch, first, live_rows, slots, observations);
+    if (live_rows) rlc_entries_pack(selector->encoder, &batch);
     const rlc_network_output output = rlc_network_forward(selector->network, tape, &batch.input, true);
     rlc_head_read(selector->head, tape, output, outputs_at(selector, lane, first));
     for (int32_t row = 0; output.memory && row < live_rows; row++)
@@ -76,15 +78,42 @@ static void evaluate_on_tape(const rlc_selector *selector, int32_t lane, int32_t
                sizeof(float) * (size_t)selector->memory_size);
 }
 
+static void evaluate_directly(const rlc_selector *selector, int32_t lane, int32_t first, int32_t count,
+                              const rlc_acting *call)
+{
+    rlc_inference *inference = &selector->lanes[lane].inference;
+    const rlc_encoder *encoder = selector->encoder;
+    const rlc_lists_spec *lists = &rlc_network_spec_of(selector->network)->lists;
+    encode(selector, &(rlc_observations){.input.features = &inference->features}, first, count, call->slots,
+           call->observations);
+    for (int32_t list = 0; list < lists->count; list++)
+        for (int32_t row = 0; row < count; row++)
+            rlc_inference_pool(inference, row, list,
+                               rlc_entries_write(encoder, list,
+                                                 rlc_row_at(&encoder->spaces, call->observations, first + row),
+                                                 inference->entries, lists->inputs[list]));
+    rlc_inference_run(inference, count, outputs_at(selector, lane, first));
+}
+
+static int32_t largest_room(const rlc_lists *lists)
+{
+    int32_t room = 0;
+    for (int32_t i = 0; i < lists->count; i++) room = rlc_max(room, lists->at[i].room);
+    return room;
+}
+
 static rlcore_status add_lane(rlc_selector *selector, int32_t number)
 {
     rlc_selector_lane *lane = &selector->lanes[number];
     const rlcore_context *context = selector->context;
+    const rlc_spaces *spaces = &selector->encoder->spaces;
     if (selector->head == RLC_HEAD_DISTRIBUTION)
-        RLC_TRY(rlc_softmax_init(&lane->softmax, context, &selector->encoder->spaces, selector->chunk));
+        RLC_TRY(rlc_softmax_init(&lane->softmax, context, spaces, selector->chunk));
+    if (spaces->entity_choices) RLC_NEW_BULK(context, lane->masks, (int64_t)selector->chunk * spaces->options);
     if (rlc_inference_suits(selector->network) && !selector->encoder->settings->dueling)
         return rlc_inference_init(&lane->inference, context, selector->network,
-                                  selector->head == RLC_HEAD_SQUASHED ? 2 : 1, selector->chunk);
+                                  selector->head == RLC_HEAD_SQUASHED ? 2 : 1, selector->chunk,
+                                  selector->encoder->features, largest_room(&spaces->lists));
     RLC_TRY(rlc_tape_create(context, true, &lane->tape));
     rlc_tape_begin_sizing_on(lane->tape, rlc_network_device(selector->network));
     evaluate_on_tape(selector, number, 0, selector->chunk, NULL, NULL);
@@ -122,6 +151,7 @@ rlcore_status rlc_selector_init(rlc_selector *selector, const rlcore_context *co
     };
     RLC_NEW(context, selector->random, slots);
     RLC_NEW(context, selector->frames_held, slots);
+    RLC_NEW(context, selector->held, slots);
     RLC_NEW(context, selector->listed, slots);
     RLC_NEW_BULK(context, selector->decisions, (int64_t)selector->capacity * rlc_decision_size(encoder));
     RLC_NEW_BULK(context, selector->frames, slots * history_bytes(selector));
@@ -142,10 +172,11 @@ void rlc_selector_free(rlc_selector *selector)
         rlc_inference_free(&selector->lanes[i].inference, selector->context);
         rlc_softmax_free(&selector->lanes[i].softmax, selector->context);
         rlcore_tape_destroy(selector->lanes[i].tape);
+        rlc_free(selector->context, selector->lanes[i].masks);
     }
     void *blocks[] = {selector->random,      selector->frames_held, selector->listed, selector->decisions,
                       selector->frames,      selector->memory,      selector->drift,  selector->outputs,
-                      selector->next_memory, selector->lanes};
+                      selector->next_memory, selector->lanes,       selector->held};
     for (int32_t i = 0; i < RLC_COUNT_OF(blocks); i++) rlc_free(selector->context, blocks[i]);
 }
 
@@ -172,16 +203,29 @@ rlcore_status rlc_selector_check_slots(rlc_selector *selector, int32_t count, co
                     good, slots[good], selector->slots - 1);
 }
 
-rlcore_status rlc_check_observations(const rlc_spaces *spaces, int32_t count, const void *observations)
+static rlcore_status name_slot(rlcore_status status, int32_t slot)
+{
+    return status ? rlc_fail(status, "slot %d: %s", slot, rlcore_last_error()) : RLCORE_OK;
+}
+
+rlcore_status rlc_check_observations(const rlc_spaces *spaces, int32_t count, const int32_t *slots,
+                                     const void *observations)
 {
     RLC_REQUIRE(observations);
     /* Rows of floats alone are one array. */
-    if (!spaces->bytes && !spaces->settings->action_mask && (uintptr_t)observations % sizeof(float) == 0 &&
+    if (!spaces->bytes && !spaces->masked && !spaces->lists.count && (uintptr_t)observations % sizeof(float) == 0 &&
         rlc_find_non_finite(observations, (int64_t)count * (spaces->row_bytes / 4)) < 0)
         return RLCORE_OK;
     for (int32_t i = 0; i < count; i++)
-        RLC_TRY(rlc_spaces_check_row(spaces, rlc_row_at(spaces, observations, i), "observations", i));
+        RLC_TRY(name_slot(rlc_spaces_check_row(spaces, rlc_row_at(spaces, observations, i), "observations", i),
+                          rlc_slot_at(slots, i)));
     return RLCORE_OK;
+}
+
+rlcore_status rlc_check_final_observation(const rlc_spaces *spaces, const void *rows, int32_t row, int32_t slot)
+{
+    return name_slot(rlc_spaces_check_final_row(spaces, rlc_row_at(spaces, rows, row), "final_observations", row),
+                     slot);
 }
 
 /* A call, shared out. */
@@ -210,9 +254,7 @@ static void evaluate(void *argument, int32_t number)
             evaluate_on_tape(selector, number, first, rows, call->slots, call->observations);
             lane->status = rlcore_tape_status(lane->tape);
         } else {
-            encode(selector, &(rlc_observations){.input.features = &lane->inference.input}, first, rows, call->slots,
-                   call->observations);
-            rlc_inference_run(&lane->inference, rows, outputs_at(selector, number, first));
+            evaluate_directly(selector, number, first, rows, call);
         }
     }
     const int64_t bad =
@@ -239,7 +281,7 @@ static void push_frame(rlc_selector *selector, int32_t slot, const void *observa
     const size_t kept = (size_t)history_bytes(selector) - row_bytes;
     char *frames = selector->frames + slot * history_bytes(selector);
     memmove(frames, frames + row_bytes, kept);
-    memcpy(frames + kept, observation, row_bytes);
+    rlc_spaces_copy_row(&selector->encoder->spaces, frames + kept, observation);
     selector->frames_held[slot] =
         rlc_min(selector->frames_held[slot] + 1, selector->encoder->settings->frame_stack - 1);
 }
@@ -261,17 +303,23 @@ static void choose_chunk(const shared_call *shared, int32_t lane, int32_t first,
     const bool stacks = history_bytes(selector), has_softmax = selector->head == RLC_HEAD_DISTRIBUTION;
     const char *observation = rlc_row_at(&spaces, call.observations, first);
     float *outputs = outputs_at(selector, lane, first);
+    float *counted = selector->lanes[lane].masks;
+    for (int32_t row = 0; counted && row < count; row++)
+        rlc_spaces_write_mask(&spaces, rlc_row_at(&spaces, observation, row), counted + (int64_t)row * spaces.options);
+    const float *masks = counted ? counted : rlc_spaces_host_mask(&spaces, observation);
+    const int64_t mask_stride = counted ? spaces.options : spaces.row_bytes / 4;
     if (call.exploration.temperature > 0)
         rlc_head_temper(selector->head, &spaces, call.exploration.temperature, count, outputs);
     if (has_softmax && (call.exploration.sample || call.scores))
-        rlc_softmax_run(softmax, count, outputs, width, rlc_spaces_mask(&spaces, observation), spaces.row_bytes / 4);
+        rlc_softmax_run(softmax, count, outputs, width, masks, mask_stride);
     for (int32_t row = first; row < first + count; row++, outputs += width, observation += spaces.row_bytes) {
         const int32_t slot = rlc_slot_at(call.slots, row);
-        const float *mask = rlc_spaces_mask(&spaces, observation);
+        const float *mask = masks ? masks + (row - first) * mask_stride : NULL;
         float *decision = selector->decisions + row * decision_size, log_probability = 0;
         rlc_choice_state state = {0};
         if (call.exploration.sample)
-            state = (rlc_choice_state){&selector->random[slot], selector->drift + (int64_t)slot * spaces.continuous};
+            state = (rlc_choice_state){&selector->random[slot], selector->drift + (int64_t)slot * spaces.continuous,
+                                       &selector->held[slot]};
         if (has_softmax && call.exploration.sample)
             log_probability = rlc_distribution_sample(softmax, row - first, outputs, state.random, decision);
         else
@@ -356,7 +404,7 @@ bool rlc_selector_take_best(rlc_selector *selector, const void *observation, flo
 void rlc_selector_reset(rlc_selector *selector, int32_t slot)
 {
     const int32_t continuous = selector->encoder->spaces.continuous;
-    selector->frames_held[slot] = 0;
+    selector->frames_held[slot] = selector->held[slot].steps_left = 0;
     memset(memory_at(selector, selector->memory, slot), 0, sizeof(float) * (size_t)selector->memory_size);
     memset(selector->drift + (int64_t)slot * continuous, 0, sizeof(float) * (size_t)continuous);
 }
@@ -369,6 +417,12 @@ void rlc_selector_visit(rlc_selector *selector, rlc_visitor *visitor)
     rlc_visit_rows(visitor, "frames", RLC_U8, selector->frames, selector->slots, history_bytes(selector));
     rlc_visit_rows(visitor, "memory", RLC_F32, selector->memory, selector->slots, selector->memory_size);
     rlc_visit_rows(visitor, "drift", RLC_F32, selector->drift, selector->slots, selector->encoder->spaces.continuous);
+    if (selector->head != RLC_HEAD_Q || rlc_visit_predates(visitor, 2)) return;
+    rlc_visit_rows(visitor, "held", RLC_I32, selector->held, selector->slots, 2);
+    for (const rlc_held_option *held = selector->held;
+         rlc_visit_loaded(visitor) && held < selector->held + selector->slots; held++)
+        if (held->option < 0 || held->option >= selector->encoder->spaces.options || held->steps_left < 0)
+            rlc_visit_refuse(visitor, "held");
 }
 
 void rlc_selector_copy_weights(const rlc_selector *to, const rlc_selector *from)

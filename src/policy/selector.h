@@ -16,6 +16,7 @@ typedef struct rlc_selector_lane {
     alignas(RLC_ALIGNMENT) rlc_inference inference;
     rlcore_tape *tape; /* NULL where `inference` suits the network */
     rlc_softmax softmax;
+    float *masks; /* [chunk, options], with entity choices */
     rlcore_status status;
     int32_t bad_row; /* the first with an output that is not finite, or -1 */
 } rlc_selector_lane;
@@ -38,6 +39,7 @@ typedef struct rlc_selector {
     int32_t *frames_held;
     char *frames; /* the frame_stack - 1 previous observation rows, oldest first */
     float *memory, *drift;
+    rlc_held_option *held;
     bool *listed; /* scratch for finding a slot named twice */
 
     /* Per row of the latest call. */
@@ -65,7 +67,9 @@ static inline const void *rlc_row_at(const rlc_spaces *spaces, const void *rows,
 
 /* Fails unless the call names existing slots, each once. */
 rlcore_status rlc_selector_check_slots(rlc_selector *selector, int32_t count, const int32_t *slots);
-rlcore_status rlc_check_observations(const rlc_spaces *spaces, int32_t count, const void *observations);
+rlcore_status rlc_check_observations(const rlc_spaces *spaces, int32_t count, const int32_t *slots,
+                                     const void *observations);
+rlcore_status rlc_check_final_observation(const rlc_spaces *spaces, const void *rows, int32_t row, int32_t slot);
 
 /* Up to `capacity` rows. A selector without memory, frames or sampling keeps nothing per slot, and takes any. */
 typedef struct rlc_acting {

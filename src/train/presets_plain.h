@@ -26,7 +26,8 @@
     RLC_PLAIN_OFF_POLICY                                                                                       \
     "batch_size=64 target_interval=1 dueling=false double_q=false loss=mse huber_delta=1 recent_replay=false " \
     "prioritised_replay=false priority_alpha=0.6 priority_beta=0.4 warmup_epsilon=1 epsilon_start=1 "          \
-    "epsilon_end=0.05 epsilon_schedule=linear epsilon_duration=0 epsilon_unit=steps epsilon_decay=0.5 "
+    "epsilon_end=0.05 epsilon_schedule=linear epsilon_duration=0 epsilon_unit=steps epsilon_decay=0.5 "        \
+    "epsilon_hold=1 action_gap=0 "
 
 #define RLC_PLAIN_CONTINUOUS RLC_PLAIN_OFF_POLICY RLC_PLAIN_CRITIC "batch_size=100 critic_learning_rate=0 "
 
@@ -59,7 +60,7 @@
     RLC_PLAIN_AGENT                                                                                              \
     "activation=relu initialiser=pytorch layer_norm=true dueling=false extra_buffer_steps=0 rollout_steps=1024 " \
     "epochs=2 batch_size=128 lambda=0.65 unroll_length=20 action_gap=0 tau=1 epsilon_start=1 epsilon_end=0.05 "  \
-    "epsilon_duration=0 "
+    "epsilon_duration=0 epsilon_hold=1 "
 
 #define RLC_PLAIN_PPO                                                                                             \
     RLC_PLAIN_ACTOR_CRITIC "lambda=0.95 rollout_steps=1024 epochs=10 batch_size=128 clip_range=0.2 value_clip=0 " \

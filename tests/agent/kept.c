@@ -30,6 +30,11 @@ const kept_agent kept_agents[] = {
     {"pqn", "pqn", DISCRETE "action_mask=true", 2},
     {"bc", "bc", DISCRETE CONTINUOUS "demonstration_size=30 cloning_updates=1", 2},
     {"dqn-taught", "dqn", DISCRETE "demonstration_size=30 cloning_batch_size=4 frame_stack=2", 2},
+    {"dqn-entities", "dqn", DISCRETE "observation_shape=3 entities=3x2 entity_width=16", 2},
+    {"ppo-entities", "ppo",
+     "observation_shape=3 discrete_actions=4 entities=3x2,2x1 entity_choices=0 critic_lists=1 entity_width=16 "
+     "entity_attention=2",
+     2},
 };
 const int32_t kept_agent_count = RLC_COUNT_OF(kept_agents);
 

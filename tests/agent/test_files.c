@@ -39,7 +39,7 @@ static uint64_t trace_of(rlcore_policy *policy)
 
 static void check_policy_files(rlcore_agent *agent)
 {
-    static char memory[60000];
+    static char memory[1 << 18];
     int64_t size;
     rlcore_policy *policy, *loaded[4];
     assert_ok(rlcore_policy_create(NULL, agent, &policy));

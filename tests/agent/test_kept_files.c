@@ -28,8 +28,20 @@ static void behave(rlcore_agent *agent, rlcore_policy *policy, float *record)
     const rlcore_config *config = agent ? rlcore_agent_config(agent) : rlcore_policy_config(policy);
     if (agent) assert_ok(rlcore_agent_reset(agent, 1, NULL));
     for (int step = 0; step < STEPS; step++, record += STEP_FLOATS) {
-        /* Pixels are the bytes of these, and a mask is the last three. */
-        const float row[] = {0.3F * (float)step, -1.1F, 1.7F - (float)step, 1, (float)(step % 2), 1, 0.9F, -0.4F};
+        /* Pixels are the bytes of these, and a mask is the last three. A list starts at the fourth. */
+        const float row[] = {0.3F * (float)step,
+                             -1.1F,
+                             1.7F - (float)step,
+                             1,
+                             (float)(step % 2),
+                             1,
+                             0.9F,
+                             -0.4F,
+                             0.2F,
+                             0.6F,
+                             (float)(step % 3),
+                             -0.8F,
+                             1.3F};
         if (agent) {
             assert_ok(rlcore_agent_act(agent, 1, NULL, row, record));
             assert_ok(rlcore_agent_observe(agent, 1, NULL, &(float){1}, NULL, &(uint8_t){0}));

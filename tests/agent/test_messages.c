@@ -13,9 +13,9 @@ enum {
     CHECKSUM_AT = 8,
     SIZE_AT = 16,
     FINGERPRINT_AT = 24,
-    BODY_AT = 104,
-    EVENTS_AT = 136,
-    WEIGHTS_AT = 152
+    BODY_AT = 128,
+    EVENTS_AT = 160,
+    WEIGHTS_AT = 176
 };
 
 typedef struct message {
@@ -342,8 +342,10 @@ static void weights_must_be_sound_new_and_for_the_same_settings(void **unused)
     assert_refused(give(host.agent, with_word(good, WEIGHTS_AT + 8, &(float){NAN})), RLCORE_ERROR_FORMAT,
                    "weight 2 is");
     assert_refused(give(host.agent, with_word(good, BODY_AT + 24, &(float){2})), RLCORE_ERROR_FORMAT, "epsilon is 2");
-    assert_refused(give(host.agent, with_word(good, BODY_AT + 36, (int16_t[]){0, 2})), RLCORE_ERROR_FORMAT,
+    assert_refused(give(host.agent, with_word(good, BODY_AT + 36, (uint8_t[]){0, 2, 0, 0})), RLCORE_ERROR_FORMAT,
                    "normalises is 2");
+    assert_refused(give(host.agent, with_word(good, BODY_AT + 36, (uint8_t[]){0, 0, 2, 0})), RLCORE_ERROR_FORMAT,
+                   "epsilon_hold is 2");
     assert_refused(give(host.agent, with_word(good, BODY_AT + 40, &(float){NAN})), RLCORE_ERROR_FORMAT, "units");
     assert_refused(give(host.agent, with_word(good, BODY_AT + 44, &(float){0})), RLCORE_ERROR_FORMAT, "units");
     assert_ok(give(host.agent, good));
@@ -411,12 +413,13 @@ static void weights_have_the_documented_layout(void **unused)
     assert_int_equal(packed.size, WEIGHTS_AT + sizeof weights);
     assert_memory_equal(packed.bytes, "RLCW\2\0\0", 8);
     assert_memory_equal(packed.bytes + BODY_AT + 24, exploration, sizeof exploration);
-    assert_memory_equal(packed.bytes + BODY_AT + 36, ((int16_t[]){0, 1}), 4);
+    assert_memory_equal(packed.bytes + BODY_AT + 36, ((uint8_t[]){0, 1, 0, 0}), 4);
     assert_memory_equal(packed.bytes + BODY_AT + 40, ((float[]){0, 0.25F}), 8);
     assert_memory_equal(packed.bytes + BODY_AT - 4, &(int32_t){0}, 4);
     assert_memory_equal(packed.bytes + WEIGHTS_AT, weights, sizeof weights);
-    static const char *const texts[] = {"td3", "3",    "float", "0",     "",  "2,-10", "6,10", "false", "1",  "none",
-                                        "2",   "relu", "0.01",  "false", "0", "",      "",     "4",     "256"};
+    static const char *const texts[] = {"td3", "3", "float", "0", "",     "2,-10", "6,10", "false", "",
+                                        "",    "0", "0",     "1", "none", "2",     "relu", "0.01",  "false",
+                                        "0",   "",  "32",    "0", "",     "4",     "256"};
     for (int32_t i = 0; i < RLC_COUNT_OF(texts); i++)
         if (memcmp(packed.bytes + FINGERPRINT_AT + 4 * i, &(uint32_t){hash_of_text(texts[i])}, 4) != 0)
             fail_test("word %d of the fingerprint is not the hash of \"%s\"", i, texts[i]);

@@ -20,14 +20,14 @@ static void a_row_holds_the_observation_then_features_then_the_mask(void **unuse
     rlc_spaces s;
     assert_ok(init("observation_shape=2,3 action_low=0,0 action_high=1,1", &s));
     assert_true(s.row_bytes == 24 && s.action_size == 2 && s.options == 0);
-    assert_null(rlc_spaces_mask(&s, &s));
+    assert_null(rlc_spaces_host_mask(&s, &s));
 
     assert_ok(init("observation_shape=5 observation_type=byte extra_features=1 discrete_actions=2,3 action_mask=true "
                    "action_low=0 action_high=1",
                    &s));
     assert_true(s.extras_offset == 8 && s.mask_offset == 12 && s.row_bytes == 32 && s.action_size == 3);
     float row[8] = {NAN, NAN, 7, 0, 1, 0, 0, 1}; /* bytes can have any bits */
-    assert_ptr_equal(rlc_spaces_mask(&s, row), row + 3);
+    assert_ptr_equal(rlc_spaces_host_mask(&s, row), row + 3);
     assert_ok(rlc_spaces_check_row(&s, row, "rows", 4));
     const rlcore_status bad = RLCORE_ERROR_ARGUMENT;
     row[7] = 0;

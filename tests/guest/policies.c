@@ -33,6 +33,8 @@ static void choose_network(rlcore_config *config, const char *algorithm, uint64_
     check(rlcore_config_set(config, "activation", ONE_OF(state, "relu", "leaky_relu", "tanh", "sigmoid")));
     check(rlcore_config_set(config, "layer_norm", ONE_OF(state, "false", "false", "true")));
     if (can_remember) check(rlcore_config_set(config, "lstm_size", ONE_OF(state, "0", "18")));
+    check(rlcore_config_set_many(
+        config, ONE_OF(state, "", "", "entities=9x3,2x17", "entities=20x2 entity_width=18 entity_attention=2")));
 }
 
 static void save_one(const char *folder, const char *algorithm, int32_t number)

@@ -19,13 +19,12 @@ void check_actions(const game *self, int32_t count, const float *rows, const flo
     const rlc_spaces *spaces = self->spaces;
     const rlc_space_settings *settings = spaces->settings;
     for (int32_t row = 0; row < count; row++) {
-        const float *mask = rlc_spaces_mask(spaces, rlc_row_at(spaces, rows, row));
         for (int32_t choice = 0, first = 0; choice < spaces->choices;
              first += settings->discrete_actions.at[choice++]) {
             const int32_t option = (int32_t)*actions;
             assert_true(*actions++ == (float)option);
             assert_in_range(option, 0, settings->discrete_actions.at[choice] - 1);
-            assert_true(!mask || mask[first + option] == 1);
+            assert_true(rlc_spaces_allows(spaces, rlc_row_at(spaces, rows, row), choice, first, option));
         }
         for (int32_t i = 0; i < spaces->continuous; i++, actions++)
             assert_true(*actions >= settings->action_low.at[i] && *actions <= settings->action_high.at[i]);

@@ -59,21 +59,35 @@ static float draw_between(fake_host *h, float low, float width)
     return value;
 }
 
+enum { HOST_MASKED_OPTIONS = 64 };
+
+/* What lies past the count must never be read. */
+static void draw_list(fake_host *h, const rlc_list *list, float *row)
+{
+    const int32_t count = rlc_random_below(&h->random, list->room + 1);
+    row[list->offset] = (float)count;
+    for (int32_t i = list->offset + 1 + count * list->floats; i < rlc_list_end(list); i++) row[i] = NAN;
+}
+
+static void draw_mask(fake_host *h, const rlc_spaces *spaces, float *row)
+{
+    float *mask = row + spaces->mask_offset / 4;
+    for (int32_t choice = 0; choice < spaces->choices; choice++) {
+        const int32_t sure = rlc_random_below(&h->random, rlc_max(rlc_spaces_options_present(spaces, row, choice), 1));
+        for (int32_t i = 0; i < spaces->settings->discrete_actions.at[choice]; i++)
+            *mask++ = i == sure || rlc_random_below(&h->random, 2);
+    }
+}
+
 void host_observations(fake_host *h, const rlcore_config *config, int32_t row_bytes, int32_t count, float *rows)
 {
     const int32_t width = row_bytes / (int32_t)sizeof(float);
     for (int32_t i = 0; i < count * width; i++) rows[i] = draw_between(h, -1, 3);
-    if (!number_of(config, "action_mask")) return;
-
-    char choices[RLCORE_TEXT_CAPACITY];
-    (void)rlcore_config_get(config, "discrete_actions", choices, sizeof choices);
-    for (int32_t row = 0; row < count; row++) {
-        float *mask = rows + (row + 1) * width;
-        for (char *at = choices; *at; at += *at == ',') mask -= strtol(at, &at, 10);
-        for (char *at = choices; *at; at += *at == ',') {
-            const int32_t options = (int32_t)strtol(at, &at, 10), sure = rlc_random_below(&h->random, options);
-            for (int32_t i = 0; i < options; i++) *mask++ = i == sure || rlc_random_below(&h->random, 2);
-        }
+    rlc_spaces spaces;
+    if (rlc_spaces_init(&spaces, &((const rlc_behaviour_settings *)config->values)->spaces)) abort();
+    for (float *row = rows; row < rows + count * width; row += width) {
+        for (int32_t i = 0; i < spaces.lists.count; i++) draw_list(h, &spaces.lists.at[i], row);
+        if (spaces.settings->action_mask) draw_mask(h, &spaces, row);
     }
 }
 
@@ -81,7 +95,10 @@ void host_actions(fake_host *h, const rlcore_agent *agent, int32_t count, const 
 {
     const rlc_spaces *spaces = &agent->selector.encoder->spaces;
     for (int32_t row = 0; row < count; row++) {
-        const float *mask = rlc_spaces_mask(spaces, rlc_row_at(spaces, rows, row));
+        float allowed[HOST_MASKED_OPTIONS];
+        const float *mask = spaces->masked ? allowed : NULL;
+        if (mask && spaces->options > HOST_MASKED_OPTIONS) abort();
+        if (mask) rlc_spaces_write_mask(spaces, rlc_row_at(spaces, rows, row), allowed);
         for (int32_t i = 0; i < spaces->choices; i++) {
             const int32_t options = spaces->settings->discrete_actions.at[i];
             *actions++ = (float)rlc_uniform_option(mask, options, &h->random);

@@ -6,6 +6,7 @@
 #define CONTINUOUS "action_low=-1,2 action_high=1,6 "
 #define TAUGHT "demonstration_size=40 "
 #define MATCHES "pool_size=3 pool_interval=10 pool_share=0.7 "
+#define LISTS "entities=3x2,2x1 entity_width=18 "
 #define NORMALISED "normalise_observations=true normalise_rewards=true "
 
 static const char *const features[] = {
@@ -36,6 +37,10 @@ static const char *const features[] = {
     DISCRETE MATCHES "slots=4 players=2 action_mask=true frame_stack=2",
     CONTINUOUS MATCHES TAUGHT "players=3 teams=0,1,0",
     DISCRETE MATCHES "players=3 lstm_size=4",
+    LISTS TAUGHT "discrete_actions=3 entity_choices=0 action_mask=true frame_stack=2 shards=2",
+    CONTINUOUS LISTS "entity_attention=2 extra_features=2 critic_features=1 critic_lists=1",
+    LISTS MATCHES "players=3 discrete_actions=2,4 entity_choices=1,0 lstm_size=4 extra_features=1 critic_features=1",
+    DISCRETE LISTS "observation_shape=1,6,6 observation_type=byte torso=2x3s2 actors=1 actor_queue=4",
 };
 _Static_assert(RLC_COUNT_OF(features) == FEATURE_SETS, "scenarios.h counts the sets");
 

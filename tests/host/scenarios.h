@@ -5,7 +5,7 @@
 #include "host/host.h"
 
 /* Scenario number a x FEATURE_SETS + f is algorithm number a with the set of features number f. */
-#define FEATURE_SETS 27
+#define FEATURE_SETS 31
 int32_t scenario_count(void);
 const char *scenario_features(int32_t scenario);
 

@@ -53,8 +53,9 @@ static void compare_on(rlcore_context *context)
         rlcore_network *network = draw_network(context, &random);
         const int32_t heads = 1 + i % 2, rows = 2 + rlc_random_below(&random, MOST_ROWS - 1);
         rlc_inference inference;
-        assert_ok(rlc_inference_init(&inference, context, network, heads, rows));
-        rlcore_tensor *input = &inference.input;
+        assert_ok(
+            rlc_inference_init(&inference, context, network, heads, rows, rlc_network_spec_of(network)->features, 0));
+        rlcore_tensor *input = &inference.features;
         for (int64_t at = 0; at < rlc_tensor_span(input); at++) input->data[at] = NAN; /* padding must not count */
         for (int32_t row = 0; row < rows; row++)
             for (int32_t j = 0; j < input->columns; j++)

@@ -50,7 +50,8 @@ static bool has_no_effect_here(const rlc_setting *setting)
 static void assert_names_every_setting(const rlc_preset *preset)
 {
     static const char from_the_run[] = "observation_shape= observation_type= extra_features= discrete_actions= "
-                                       "action_low= action_high= action_mask= seed=";
+                                       "action_low= action_high= action_mask= entities= entity_choices= "
+                                       "critic_features= critic_lists= seed=";
     rlcore_config *config;
     assert_ok(rlcore_config_create(NULL, preset->algorithm, &config));
     const char *key;

@@ -7,7 +7,7 @@
 
 enum { VERSION = 2, CHECKED_FROM = offsetof(rlc_envelope, size) };
 
-_Static_assert(sizeof(rlc_envelope) == 104, "the layout is a promise");
+_Static_assert(sizeof(rlc_envelope) == 128, "the layout is a promise");
 
 static const struct {
     const char *magic, *contents;

@@ -96,14 +96,14 @@ rlcore_status rlcore_agent_pack_steps(rlcore_agent *actor, void *bytes, int64_t 
     return RLCORE_OK;
 }
 
-static rlcore_status check_decision(const rlc_learner *learner, const float *decision, int32_t size, const float *mask)
+static rlcore_status check_decision(const rlc_learner *learner, const float *decision, int32_t size, const void *row)
 {
     const rlc_spaces *spaces = &learner->encoder.spaces;
     RLC_TRY(rlc_check_finite("decision", decision, size));
     for (int32_t i = 0, first = 0; i < spaces->choices; first += spaces->settings->discrete_actions.at[i++]) {
         RLC_TRY(rlc_check_number("an option", decision[i], 0, spaces->settings->discrete_actions.at[i] - 1));
         const int32_t option = (int32_t)decision[i];
-        if ((float)option != decision[i] || (mask && mask[first + option] == 0))
+        if ((float)option != decision[i] || (row && !rlc_spaces_allows(spaces, row, i, first, option)))
             return rlc_fail(RLCORE_ERROR_ARGUMENT, "choice %d is %s, but must be an option that is allowed", i,
                             rlc_float_text(decision[i]).text);
     }
@@ -140,8 +140,7 @@ static rlcore_status check_record(const rlc_learner *learner, const rlc_channel 
                         "the steps were played with the weights of update %" PRId64 ", but the learner is at %" PRId64
                         "; if it went back to a checkpoint, make the actor again",
                         record->updates, rlc_learner_updates(learner));
-    return check_decision(learner, decision, channel->decision_size,
-                          rlc_spaces_mask(&learner->encoder.spaces, decision + channel->decision_size));
+    return check_decision(learner, decision, channel->decision_size, decision + channel->decision_size);
 }
 
 static rlcore_status follow_on(rlc_record *record, uint8_t *stage)

@@ -8,7 +8,8 @@ typedef struct weights_head {
     int64_t updates, steps; /* the learner's */
     int64_t first_sequence; /* for a new actor: past every message that the learner has accepted */
     float epsilon, noise, theta;
-    int16_t drifting, normalises;
+    uint8_t drifting, normalises;
+    uint16_t hold;
     rlc_value_units units;
 } weights_head;
 
@@ -79,6 +80,7 @@ static weights_head head_of(const rlc_intake *intake)
         .theta = exploration.theta,
         .drifting = exploration.drifting,
         .normalises = learner->settings->behaviour.normalise_observations,
+        .hold = (uint16_t)exploration.hold,
         .units = learner->scaling.units,
     };
 }
@@ -106,6 +108,7 @@ static rlcore_status check_head(const rlc_actor *actor, const weights_head *head
     RLC_TRY(rlc_check_number("noise_theta", head->theta, 0, 1));
     RLC_TRY(rlc_check_integer("drifting", head->drifting, 0, 1));
     RLC_TRY(rlc_check_integer("normalises", head->normalises, 0, 1));
+    RLC_TRY(rlc_check_integer("epsilon_hold", head->hold, 0, actor->encoder.spaces.options ? RLC_LONGEST_HOLD : 0));
     if (!rlc_units_are_valid(head->units)) return rlc_fail(RLCORE_ERROR_ARGUMENT, "the units of values are impossible");
     if (!actor->snapshot || (head->updates >= actor->snapshot->updates && head->steps >= actor->learner_steps))
         return RLCORE_OK;
@@ -130,7 +133,8 @@ static rlcore_status unpack(rlcore_agent *agent, rlc_reader body)
     if (bad >= 0) return rlc_fail(RLCORE_ERROR_ARGUMENT, "weight %" PRId64 " is not finite", bad);
 
     move_all(agent, spare->weights, normal, (mover){.from = body.at});
-    spare->exploration = (rlc_exploration){true, head.drifting, head.epsilon, head.noise, .theta = head.theta};
+    spare->exploration =
+        (rlc_exploration){true, head.drifting, head.epsilon, head.noise, head.theta, .hold = head.hold};
     spare->updates = head.updates;
     spare->units = head.units;
     spare->normalises = head.normalises;

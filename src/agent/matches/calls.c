@@ -34,7 +34,7 @@ static rlcore_status check_seat(const rlcore_agent *agent, int32_t slot, int32_t
         return rlc_slot_check_observe(&(rlc_slot_state){.stage = RLC_ACTED}, slot, reward, state, end);
     RLC_TRY(rlc_slot_check_observe(state, slot, reward, final_observations, end));
     if (end != RLCORE_END_TRUNCATED) return RLCORE_OK;
-    return rlc_spaces_check_final_row(spaces, rlc_row_at(spaces, final_observations, row), "final_observations", row);
+    return rlc_check_final_observation(spaces, final_observations, row, slot);
 }
 
 static rlcore_status observe(rlcore_agent *agent, int32_t count, const int32_t *matches, const float *rewards,

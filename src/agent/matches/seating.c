@@ -85,8 +85,8 @@ rlc_acting rlc_seating_gather(rlc_seating *self, const rlc_acting *call, int32_t
         const int32_t slot = rlc_slot_at(call->slots, i);
         if ((rlc_is_past_seat(self, slot) ? self->matches[slot / self->settings->players].place : -1) != place)
             continue;
-        memcpy(self->observations + (int64_t)count * spaces->row_bytes, rlc_row_at(spaces, call->observations, i),
-               (size_t)spaces->row_bytes);
+        rlc_spaces_copy_present(spaces, self->observations + (int64_t)count * spaces->row_bytes,
+                                rlc_row_at(spaces, call->observations, i));
         self->indices[count] = i;
         self->slots[count++] = slot;
     }
@@ -106,11 +106,14 @@ void rlc_seating_scatter(rlc_seating *self, const rlc_acting *part, const rlc_ac
 static void take_first_options(rlc_seating *self, const rlc_acting *part)
 {
     const rlc_spaces *spaces = &self->encoder.spaces;
-    memset(self->selector.outputs, 0, sizeof(float) * (size_t)self->selector.width);
     for (int32_t i = 0; i < part->count; i++) {
         float *decision = self->selector.decisions + (int64_t)i * rlc_decision_size(&self->encoder);
-        rlc_head_best(self->selector.head, spaces, self->selector.outputs,
-                      rlc_spaces_mask(spaces, rlc_row_at(spaces, part->observations, i)), decision);
+        memset(decision, 0, sizeof(float) * (size_t)spaces->action_size);
+        for (int32_t choice = 0, first = 0; choice < spaces->choices;
+             first += spaces->settings->discrete_actions.at[choice++])
+            while (!rlc_spaces_allows(spaces, rlc_row_at(spaces, part->observations, i), choice, first,
+                                      (int32_t)decision[choice]))
+                decision[choice]++;
         rlc_spaces_scale_action(spaces, decision, part->actions + (int64_t)i * spaces->action_size);
     }
 }

@@ -156,7 +156,7 @@ static rlcore_status check_episode(const rlc_spaces *spaces, int32_t steps, cons
     RLC_TRY(rlc_check_finite("rewards", rewards, steps));
     for (int32_t i = 0; i < steps; i++, observations += spaces->row_bytes, actions += spaces->action_size) {
         RLC_TRY(rlc_spaces_check_row(spaces, observations, "observations", i));
-        RLC_TRY(rlc_spaces_check_action(spaces, rlc_spaces_mask(spaces, observations), actions, "step", i));
+        RLC_TRY(rlc_spaces_check_action_on(spaces, observations, actions, "step", i));
     }
     if (end == RLCORE_END_TERMINATED) return RLCORE_OK;
     return rlc_spaces_check_final_row(spaces, observations, "observations", steps);
@@ -175,7 +175,7 @@ rlcore_status rlcore_recording_add_episode(rlcore_recording *recording, int32_t 
     const rlc_recorded_episode *episode = &recording->episodes[recording->episode_count - 1];
     for (int64_t i = 0; i < steps + !episode->terminated; i++) {
         const rlc_recorded_row row = rlc_recorded_row_at(recording, episode, (int32_t)i);
-        memcpy(row.observation, (const char *)observations + i * spaces->row_bytes, (size_t)spaces->row_bytes);
+        rlc_spaces_copy_row(spaces, row.observation, (const char *)observations + i * spaces->row_bytes);
         if (i == steps) break;
         memcpy(row.action, actions + i * spaces->action_size, sizeof(float) * (size_t)spaces->action_size);
         *row.reward = rewards[i];

@@ -53,7 +53,7 @@ static void write_event(rlcore_recording *self, const rlc_event *event)
         self->steps++;
     }
     const rlc_recorded_row row = rlc_recorded_row_at(self, episode, episode->steps);
-    if (event->observation) memcpy(row.observation, event->observation, (size_t)self->spaces.row_bytes);
+    if (event->observation) rlc_spaces_copy_row(&self->spaces, row.observation, event->observation);
     if (event->decision) memcpy(row.action, event->decision, sizeof(float) * (size_t)self->spaces.action_size);
     episode->terminated = event->kind == RLC_TERMINATE;
     if (rlc_kind_ends(event->kind)) slot->episode = 0;
@@ -64,12 +64,12 @@ static rlcore_status demonstrate(rlcore_recording *self, int32_t count, const in
 {
     const rlc_spaces *spaces = &self->spaces;
     RLC_TRY(check_slots(self, count, slots));
-    RLC_TRY(rlc_check_observations(spaces, count, observations));
+    RLC_TRY(rlc_check_observations(spaces, count, slots, observations));
     for (int32_t i = 0; i < count; i++) {
         const int32_t slot = rlc_slot_at(slots, i);
         RLC_TRY(rlc_slot_check_act(&self->slots[slot].state, slot));
-        RLC_TRY(rlc_spaces_check_action(spaces, rlc_spaces_mask(spaces, rlc_row_at(spaces, observations, i)),
-                                        actions + (int64_t)i * spaces->action_size, "slot", slot));
+        RLC_TRY(rlc_spaces_check_action_on(spaces, rlc_row_at(spaces, observations, i),
+                                           actions + (int64_t)i * spaces->action_size, "slot", slot));
     }
     RLC_TRY(reserve_a_step_each(self, count, slots));
     for (int32_t i = 0; i < count; i++) {
@@ -117,9 +117,7 @@ static rlcore_status observe(rlcore_recording *self, int32_t count, const int32_
     for (int32_t i = 0; i < count; i++) {
         const int32_t slot = rlc_slot_at(slots, i);
         RLC_TRY(rlc_slot_check_observe(&self->slots[slot].state, slot, rewards[i], final_observations, ends[i]));
-        if (ends[i] == RLCORE_END_TRUNCATED)
-            RLC_TRY(
-                rlc_spaces_check_final_row(spaces, rlc_row_at(spaces, final_observations, i), "final_observations", i));
+        if (ends[i] == RLCORE_END_TRUNCATED) RLC_TRY(rlc_check_final_observation(spaces, final_observations, i, slot));
     }
     if (self->players > 1) RLC_TRY(check_whole_matches(self, count, slots, ends));
     RLC_TRY(reserve_a_step_each(self, count, slots));

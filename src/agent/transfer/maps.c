@@ -1,5 +1,7 @@
 #include "agent/transfer/maps.h"
 
+#include "policy/head.h"
+
 #include <string.h>
 
 static int32_t input_count(const rlc_spaces *spaces)
@@ -17,12 +19,19 @@ static int32_t *in_order(int32_t *map, int32_t count, int32_t first, int32_t the
 static void keep_orders(rlc_space_maps *self)
 {
     const rlc_spaces *to = &self->to->spaces, *from = &self->from->spaces;
-    in_order(in_order(self->inputs, to->observation_count, 0, from->observation_count), to->settings->extra_features,
-             from->observation_count, from->settings->extra_features);
+    const int32_t ours = to->settings->critic_features, theirs = from->settings->critic_features;
+    int32_t *inputs = in_order(self->inputs, to->observation_count, 0, from->observation_count);
+    inputs = in_order(inputs, to->settings->extra_features - ours, from->observation_count,
+                      from->settings->extra_features - theirs);
+    in_order(inputs, ours, input_count(from) - theirs, theirs);
     int32_t *outputs = self->outputs;
     for (int32_t choice = 0, first = 0; choice < to->choices; choice++) {
         const int32_t there = choice < from->choices ? from->settings->discrete_actions.at[choice] : 0;
-        outputs = in_order(outputs, to->settings->discrete_actions.at[choice], first, there);
+        const int32_t plain = rlc_spaces_plain_options(to, choice),
+                      plain_there = there ? rlc_spaces_plain_options(from, choice) : 0;
+        outputs = in_order(outputs, plain, first, plain_there);
+        outputs = in_order(outputs, to->settings->discrete_actions.at[choice] - plain, first + plain_there,
+                           there - plain_there);
         first += there;
     }
     in_order(outputs, to->continuous, from->options, from->continuous);
@@ -76,6 +85,61 @@ static rlcore_status check_image(const rlc_space_maps *self)
         if (first < 0 ? self->inputs[i] >= 0 : first % plane || self->inputs[i] != first + i % plane)
             return rlc_fail(RLCORE_ERROR_ARGUMENT, "observation_map[%d] is %d, but must keep its channel whole", i,
                             self->inputs[i]);
+    }
+    return RLCORE_OK;
+}
+
+/* Lists keep their order, and new ones come last. */
+static rlcore_status check_lists(const rlc_spaces *to, const rlc_spaces *from)
+{
+    for (int32_t i = 0; i < rlc_min(to->lists.count, from->lists.count); i++) {
+        const rlc_list *ours = &to->lists.at[i], *theirs = &from->lists.at[i];
+        if (ours->floats != theirs->floats || ours->room < theirs->room)
+            return rlc_fail(
+                RLCORE_ERROR_ARGUMENT,
+                "list %d of entities is %dx%d in the source, but %dx%d in the agent; only its room can grow", i,
+                theirs->room, theirs->floats, ours->room, ours->floats);
+    }
+    for (int32_t i = 0; i < rlc_min(to->choices, from->choices); i++)
+        if (rlc_spaces_list_of(to, i) != rlc_spaces_list_of(from, i))
+            return rlc_fail(RLCORE_ERROR_ARGUMENT, "entity_choices[%d] is %d in the source, but %d in the agent", i,
+                            rlc_spaces_list_of(from, i), rlc_spaces_list_of(to, i));
+    return RLCORE_OK;
+}
+
+/* An option, or a continuous value after them. */
+typedef struct output_place {
+    int32_t choice, entry; /* the latter is its place in a list, or below 0 */
+    int32_t in_head;
+} output_place;
+
+static output_place place_of(const rlc_spaces *spaces, int32_t output)
+{
+    output_place place = {0};
+    for (; place.choice < spaces->choices && output >= spaces->settings->discrete_actions.at[place.choice];
+         place.choice++) {
+        output -= spaces->settings->discrete_actions.at[place.choice];
+        place.in_head += rlc_head_outputs_of(spaces, place.choice);
+    }
+    place.entry = place.choice < spaces->choices ? output - rlc_spaces_plain_options(spaces, place.choice) : -1;
+    place.in_head += output - rlc_max(place.entry, 0);
+    return place;
+}
+
+static rlcore_status map_head(rlc_space_maps *self)
+{
+    const rlc_spaces *to = &self->to->spaces, *from = &self->from->spaces;
+    for (int32_t i = 0; i < to->options + to->continuous; i++) {
+        const output_place ours = place_of(to, i),
+                           theirs = self->outputs[i] < 0 ? (output_place){0, -1, -1} : place_of(from, self->outputs[i]);
+        const bool had_place = ours.entry >= 0 && ours.choice < from->choices &&
+                               ours.entry < from->lists.at[rlc_spaces_list_of(to, ours.choice)].room;
+        if (had_place ? theirs.choice != ours.choice || theirs.entry != ours.entry
+                      : theirs.entry >= 0 || (ours.entry >= 0 && self->outputs[i] >= 0))
+            return rlc_fail(RLCORE_ERROR_ARGUMENT,
+                            "action_map[%d] is %d, but the entries of a list keep their choice and their order", i,
+                            self->outputs[i]);
+        if (ours.entry <= 0) self->head[ours.in_head] = theirs.in_head;
     }
     return RLCORE_OK;
 }
@@ -141,7 +205,8 @@ static void compare_rows(rlc_space_maps *self)
     }
     self->same_rows = self->same_bounds && is_identity(self->inputs, input_count(to), input_count(from)) &&
                       is_identity(self->outputs, to->options + to->continuous, from->options + from->continuous) &&
-                      to->choices == from->choices && ours->action_mask == theirs->action_mask;
+                      to->choices == from->choices && ours->action_mask == theirs->action_mask &&
+                      to->lists.count == from->lists.count;
 }
 
 rlcore_status rlc_space_maps_init(rlc_space_maps *self, const rlcore_context *context, const rlc_encoder *to,
@@ -151,13 +216,16 @@ rlcore_status rlc_space_maps_init(rlc_space_maps *self, const rlcore_context *co
     const int32_t output_count = to->spaces.options + to->spaces.continuous;
     RLC_NEW(context, self->inputs, input_count(&to->spaces));
     RLC_NEW(context, self->outputs, output_count);
+    RLC_NEW(context, self->head, output_count);
     RLC_NEW(context, self->values, to->spaces.continuous);
     RLC_NEW(context, self->channels, to->channels);
     RLC_NEW(context, self->features, to->features + to->spaces.continuous);
+    RLC_TRY(check_lists(&to->spaces, &from->spaces));
     keep_orders(self);
     if (inputs) memcpy(self->inputs, inputs, sizeof *inputs * (size_t)input_count(&to->spaces));
     if (outputs) memcpy(self->outputs, outputs, sizeof *outputs * (size_t)output_count);
     RLC_TRY(check_maps(self, context));
+    RLC_TRY(map_head(self));
     compare_rows(self);
     derive_network_maps(self);
     return RLCORE_OK;
@@ -165,7 +233,7 @@ rlcore_status rlc_space_maps_init(rlc_space_maps *self, const rlcore_context *co
 
 void rlc_space_maps_free(const rlc_space_maps *self, const rlcore_context *context)
 {
-    void *blocks[] = {self->inputs, self->outputs, self->values, self->channels, self->features};
+    void *blocks[] = {self->inputs, self->outputs, self->head, self->values, self->channels, self->features};
     for (int32_t i = 0; i < RLC_COUNT_OF(blocks); i++) rlc_free(context, blocks[i]);
 }
 
@@ -186,9 +254,13 @@ void rlc_map_observation(const rlc_space_maps *self, const void *row, void *mapp
         const int32_t there = rlc_map_normalised(self, i);
         floats[i] = there < 0 ? 0 : ((const float *)row)[self->from->float_offset + there];
     }
-    const float *mask = rlc_spaces_mask(from, row);
+    for (int32_t i = 0; i < rlc_min(to->lists.count, from->lists.count); i++) {
+        rlc_list_copy(&to->lists.at[i], mapped, &from->lists.at[i], row);
+        rlc_list_clear_rest(&to->lists.at[i], mapped);
+    }
+    const float *mask = rlc_spaces_host_mask(from, row);
     for (int32_t i = 0; to->settings->action_mask && i < to->options; i++)
-        floats[self->to->float_count + i] = self->outputs[i] < 0 ? 0 : mask ? mask[self->outputs[i]] : 1;
+        ((float *)mapped)[to->mask_offset / 4 + i] = self->outputs[i] < 0 ? 0 : mask ? mask[self->outputs[i]] : 1;
 }
 
 static bool was_taken(const rlc_spaces *from, const float *action, int32_t option)
@@ -207,7 +279,10 @@ bool rlc_map_action(const rlc_space_maps *self, const float *action, rlc_random 
         int32_t option = 0, known = 0;
         for (; option < count && !was_taken(from, action, options[option]); option++) known += options[option] >= 0;
         if (option == count && known) return false;
-        mapped[choice] = (float)(option < count ? option : rlc_random_below(random, count));
+        /* A list can be short, so nothing is drawn from one. */
+        mapped[choice] =
+            (float)(option < count ? option
+                                   : rlc_random_below(random, rlc_max(rlc_spaces_plain_options(to, choice), 1)));
     }
     float theirs[RLC_MAX_ACTION_SIZE];
     rlc_spaces_scale_action(from, action, theirs);

@@ -13,6 +13,7 @@ typedef struct rlc_space_maps {
 
     /* These follow from the above. */
     int32_t *values;   /* the continuous ones alone */
+    int32_t *head;     /* `outputs` as the first head's weights have them; see rlc_head_outputs_of() */
     int32_t *channels; /* of a torso's stacked image */
     int32_t *features; /* a network's plain inputs, then the continuous values that a critic can have after them */
 } rlc_space_maps;

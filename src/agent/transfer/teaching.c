@@ -127,7 +127,7 @@ static void pass_on_neighbours(const rlc_teaching *self, const rlc_pool *pool)
         for (int32_t j = 0; j < 3; j++)
             rows[j] = rlc_pool_observation(pool, rlc_random_below(&self->pupil->random, pool->touched));
         memcpy(self->neighbour, rows[0], (size_t)spaces->row_bytes);
-        for (int32_t j = 0; j < spaces->mask_offset / 4; j++)
+        for (int32_t j = 0; j < spaces->lists_offset / 4; j++)
             self->neighbour[j] += STRAY * rows[1][j] - STRAY * rows[2][j];
         pass_on(self, (rlc_event){RLC_BEGIN, .observation = self->neighbour}, EXAMPLE);
         pass_on(self, (rlc_event){.kind = RLC_TERMINATE}, EXAMPLE);

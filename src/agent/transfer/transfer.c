@@ -4,6 +4,7 @@
 #include "base/system/float_mode.h"
 #include "learner/driver.h"
 #include "learner/schedules.h"
+#include "policy/encoder.h"
 
 #include <string.h>
 
@@ -51,6 +52,11 @@ static void carry_normaliser(rlcore_agent *agent, const rlc_learner *from, const
         encoder->normal[encoder->float_count + i] =
             there < 0 ? 0 : from->encoder.normal[from->encoder.float_count + there];
     }
+    const int32_t first = rlc_entries_normal_at(encoder, 0);
+    const int32_t end =
+        rlc_entries_normal_at(encoder, rlc_min(encoder->spaces.lists.count, from->encoder.spaces.lists.count));
+    for (int32_t i = first; i < encoder->normal_size; i++)
+        encoder->normal[i] = i < end ? from->encoder.normal[rlc_entries_normal_at(&from->encoder, 0) + i - first] : 0;
 }
 
 static void carry_schedules(rlc_learner *to, const rlc_learner *from)

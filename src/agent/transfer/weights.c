@@ -9,17 +9,17 @@ static void graft_policy(const rlc_learner *learner, rlcore_network *to, const r
                          const rlc_space_maps *maps)
 {
     const int32_t *second_head = learner->head == RLC_HEAD_SQUASHED ? maps->values : NULL;
-    rlc_network_graft(to, from,
-                      &(rlc_graft){maps->channels, maps->features, {maps->outputs, second_head}, maps->values});
+    rlc_network_graft(to, from, &(rlc_graft){maps->channels, maps->features, {maps->head, second_head}, maps->values});
 }
 
 void rlc_start_new_options(rlc_learner *learner, const rlc_space_maps *maps)
 {
-    const rlc_integers *choices = &learner->encoder.spaces.settings->discrete_actions;
+    const rlc_spaces *spaces = &learner->encoder.spaces;
     const rlc_model *model = &learner->models[0];
-    for (int32_t i = 0, first = 0; i < choices->count; first += choices->at[i++]) {
-        rlc_network_average_new_outputs(model->online, maps->outputs, first, choices->at[i]);
-        if (model->target) rlc_network_average_new_outputs(model->target, maps->outputs, first, choices->at[i]);
+    for (int32_t i = 0, first = 0; i < spaces->choices; first += rlc_head_outputs_of(spaces, i++)) {
+        rlc_network_average_new_outputs(model->online, maps->head, first, rlc_head_outputs_of(spaces, i));
+        if (model->target)
+            rlc_network_average_new_outputs(model->target, maps->head, first, rlc_head_outputs_of(spaces, i));
     }
 }
 
@@ -65,7 +65,9 @@ static bool has_value_head(const rlc_learner *learner)
 
 bool rlc_carry_critics(rlc_learner *to, const rlc_learner *from, const rlc_space_maps *maps)
 {
-    const bool same_inputs = to->settings->behaviour.frame_stack == from->settings->behaviour.frame_stack &&
+    const rlc_behaviour_settings *here = &to->settings->behaviour, *there = &from->settings->behaviour;
+    const bool same_inputs = here->frame_stack == there->frame_stack && here->entity_width == there->entity_width &&
+                             here->entity_attention == there->entity_attention &&
                              (maps->same_bounds || !takes_actions(to));
     const rlc_graft graft = {maps->channels, .features = maps->features};
     bool all = !has_value_head(to) || has_value_head(from);

@@ -1,6 +1,7 @@
 #include "algos/off_policy/batch.h"
 
 #include "learner/schedules.h"
+#include "policy/encoder.h"
 #include "replay/returns.h"
 
 static char *stack_at(const rlc_learner *learner, int32_t row, bool next)
@@ -20,11 +21,14 @@ int32_t rlc_batch_rows(const rlc_learner *learner)
     return rlc_off_policy_settings_of(learner)->batch_size;
 }
 
-static inline void copy_stack(const rlc_pool *pool, int32_t row, char *stack)
+static inline void copy_stack(const rlc_spaces *spaces, const rlc_pool *pool, int32_t row, char *stack)
 {
     const int64_t bytes = pool->layout.observation_bytes;
     for (int32_t frame = pool->layout.frame_stack - 1; frame >= 0; frame--) {
-        rlc_copy_words(stack + frame * bytes, rlc_pool_observation(pool, row), (int32_t)(bytes / 4));
+        if (spaces->lists.count)
+            rlc_spaces_copy_present(spaces, stack + frame * bytes, rlc_pool_observation(pool, row));
+        else
+            rlc_copy_words(stack + frame * bytes, rlc_pool_observation(pool, row), (int32_t)(bytes / 4));
         if (frame) row = rlc_pool_frame_before(pool, row);
     }
 }
@@ -39,8 +43,8 @@ static void copy_transitions(const rlc_learner *learner, const rlc_replay *repla
                   action_size = learner->encoder.spaces.action_size;
     char *stack = stack_at(learner, first, false);
     for (int32_t i = 0, row = first; i < count; i++, row++, drawn++, stack += 2 * stack_bytes) {
-        copy_stack(&pool, drawn->row, stack);
-        copy_stack(&pool, drawn->next_row, stack + stack_bytes);
+        copy_stack(&learner->encoder.spaces, &pool, drawn->row, stack);
+        copy_stack(&learner->encoder.spaces, &pool, drawn->next_row, stack + stack_bytes);
         rlc_copy_words(batch.actions + row * action_size, rlc_pool_decision(&pool, drawn->row), (int32_t)action_size);
         batch.rewards[row] = drawn->reward;
         batch.discounts[row] = drawn->discount;
@@ -133,7 +137,7 @@ static rlc_observations load_stacks(const rlc_learner *learner, rlcore_tape *tap
                                     bool next)
 {
     const rlc_encoder *encoder = &learner->encoder;
-    const rlc_observations loaded = rlc_encoder_blank(encoder, tape, count, count, next);
+    const rlc_observations loaded = rlc_encoder_blank(encoder, tape, count, count, true);
     if (!rlc_tape_live(tape)) return loaded;
     const char *stack = stack_at(learner, first, next);
     const int64_t stack_bytes = rlc_encoder_stack_bytes(encoder);
@@ -145,6 +149,7 @@ static rlc_observations load_stacks(const rlc_learner *learner, rlcore_tape *tap
             frames[frame] = stack + (int64_t)frame * encoder->spaces.row_bytes;
         rlc_encoder_write(encoder, &loaded, row, frames);
     }
+    rlc_entries_pack(encoder, &loaded);
     return loaded;
 }
 

@@ -15,7 +15,8 @@ const rlc_setting rlc_off_policy_table[] = {
             "Steps of random play, summed over slots, before learning starts; -1 for 32 per slot, and at least 1000"),
     SETTING(warmup_episodes, RLC_COUNT, "0", 0, RLC_MAX_COUNT, "Episodes that the warm-up must also last"),
     SETTING(update_interval, RLC_INTEGER, "0", 0, 1e9,
-            "Steps or episodes from one burst of updates to the next; 0 for 1, or a step for each 64 slots",
+            "Steps or episodes from one burst of updates to the next; 0 for 1 (8 for DQN with entities), or a step for "
+            "each 64 slots",
             .changeable = true),
     SETTING(update_unit, RLC_CHOICE, "steps", 0, 0, "Unit of update_interval, summed over slots",
             .choices = update_units),

@@ -1,6 +1,7 @@
 #include "algos/on_policy/policy_gradient.h"
 
 #include "policy/decision.h"
+#include "policy/encoder.h"
 
 rlcore_status rlc_add_policy(rlc_learner *learner, bool with_value_head)
 {
@@ -12,9 +13,10 @@ rlcore_status rlc_add_policy(rlc_learner *learner, bool with_value_head)
 
 rlcore_status rlc_add_policy_and_critic(rlc_learner *learner, int32_t optimizer)
 {
-    /* A separate recurrent critic would need a memory of its own in every slot. */
+    /* A separate recurrent critic would need a memory of its own in every slot. One that is told more does without. */
     const bool shared =
-        rlc_on_policy_settings_of(learner)->shared_network || rlc_encoder_memory_size(&learner->encoder);
+        !rlc_encoder_informs_critic(&learner->encoder) &&
+        (rlc_on_policy_settings_of(learner)->shared_network || rlc_encoder_memory_size(&learner->encoder));
     RLC_TRY(rlc_add_policy(learner, shared));
     return shared ? RLCORE_OK
                   : rlc_learner_add_model(learner, "critic", rlc_learner_critic(learner, 0), optimizer, false);
@@ -87,6 +89,7 @@ rlc_observations rlc_load_observations(const rlc_learner *learner, rlc_workspace
         rlc_pool_frames(pool, row_at(learner, chunk, i), frames);
         rlc_encoder_write(encoder, &loaded, i, frames);
     }
+    rlc_entries_pack(encoder, &loaded);
     for (int32_t sequence = 0, i = 0; recurrent && sequence < sequences; i += loaded.input.lengths[sequence++])
         rlc_encoder_write_memory(&loaded, sequence,
                                  rlc_pool_decision(pool, row_at(learner, chunk, i)) + rlc_decision_memory_at(encoder));

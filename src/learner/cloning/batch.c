@@ -1,5 +1,7 @@
 #include "learner/cloning/batch.h"
 
+#include "policy/encoder.h"
+
 #include <string.h>
 
 enum { MOST_TRIES = 100 };
@@ -116,6 +118,7 @@ rlc_cloning_batch rlc_load_cloning_batch(const rlc_learner *learner, rlc_workspa
             rlc_encoder_write_memory(&f.batch.observations, sequences, NULL);
         }
     }
+    rlc_entries_pack(encoder, &f.batch.observations);
     if (memory) memory->rows = sequences; /* known only now */
     return f.batch;
 }

@@ -33,7 +33,7 @@ bool rlc_action_watch_is_stuck(const rlc_action_watch *self, int32_t part)
 static bool all_are_stuck(const rlc_action_watch *self)
 {
     const rlc_spaces *spaces = &self->encoder->spaces;
-    bool all = !spaces->settings->action_mask, any = false;
+    bool all = !spaces->masked, any = false;
     for (int32_t part = 0; part < spaces->action_size; part++) {
         all &= rlc_action_watch_is_stuck(self, part) || is_fixed(spaces, part);
         any |= rlc_action_watch_is_stuck(self, part);

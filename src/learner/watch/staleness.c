@@ -8,7 +8,7 @@ rlcore_status rlc_stale_watch_init(rlc_stale_watch *self, const rlcore_context *
                                    int32_t lanes)
 {
     const rlc_spaces *spaces = &encoder->spaces;
-    const int32_t floats = encoder->channels ? spaces->observation_count : encoder->float_count;
+    const int32_t floats = encoder->channels ? spaces->observation_count : spaces->mask_offset / 4;
     self->bytes = spaces->bytes ? (size_t)spaces->observation_count : (size_t)floats * sizeof(float);
     RLC_NEW(context, self->hashes, lanes);
     return RLCORE_OK;

@@ -127,8 +127,10 @@ static void forward_on_device(const rlcore_tape *tape, staged_pass *staged, cons
 rlcore_tensor *rlc_op_on_device(rlcore_tape *tape, const rlcore_network *network, rlcore_tensor *parameters,
                                 const rlc_network_input *input)
 {
-    rlcore_tensor *features = network->spec.features ? input->features : NULL;
-    const rlc_op op = {"device", backward_on_device, network->spec.features ? 2 : 1, .inputs = {parameters, features}};
+    /* The features join after any lists, and those are encoded on the CPU. */
+    const bool takes_features = network->spec.features && !network->spec.lists.count;
+    rlcore_tensor *features = takes_features ? input->features : NULL;
+    const rlc_op op = {"device", backward_on_device, takes_features ? 2 : 1, .inputs = {parameters, features}};
     if (!rlc_op_accepts(tape, &op)) return NULL;
     const int32_t rows = features ? features->rows : input->image ? input->image->rows : input->bytes.count;
     staged_pass staged = {.pass = {tape->device_memory.device, network, .rows = rows}};

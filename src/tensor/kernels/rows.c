@@ -148,6 +148,36 @@ static void layer_norm_back_to_weight(const rlc_layer_norm *norm, const float *g
     }
 }
 
+static void pool(const rlc_matrix *x, float *pooled)
+{
+    const vec share = vec_set(x->rows ? 1 / (float)x->rows : 0);
+    for (int32_t j = 0; j < x->columns; j += RLC_LANES) {
+        vec highest = x->rows ? vec_load(x->values + j) : vec_zero(), total = highest;
+        for (int64_t i = 1; i < x->rows; i++) {
+            const vec value = vec_load(x->values + i * x->stride + j);
+            highest = vec_max(highest, value);
+            total = vec_add(total, value);
+        }
+        vec_store_up_to(pooled + j, highest, x->columns - j);
+        vec_store_up_to(pooled + x->columns + j, vec_mul(total, share), x->columns - j);
+    }
+    pooled[2 * (int64_t)x->columns] = (float)x->rows / (float)(x->rows + RLC_HALF_CROWD);
+}
+
+static void pool_back(const rlc_matrix *x, const float *pooled, const float *gradient, float *out, bool add)
+{
+    for (int32_t j = 0; j < x->columns && x->rows; j += RLC_LANES) {
+        const vec highest = vec_load(pooled + j);
+        const vec each = vec_mul(vec_load(gradient + x->columns + j), vec_set(1 / (float)x->rows));
+        vec unclaimed = vec_load(gradient + j);
+        for (int64_t at = j; at < x->rows * x->stride; at += x->stride) {
+            const vec_mask wins = vec_equal(vec_load(x->values + at), highest);
+            put(out + at, vec_add(each, vec_select(wins, unclaimed, vec_zero())), x->columns - j, add);
+            unclaimed = vec_select(wins, vec_zero(), unclaimed);
+        }
+    }
+}
+
 const rlc_row_kernels RLC_IN_SET(rlc_row_kernels) = {
     .sum = sum,
     .sum_each_row = sum_each_row,
@@ -156,4 +186,6 @@ const rlc_row_kernels RLC_IN_SET(rlc_row_kernels) = {
     .layer_norm = layer_norm,
     .layer_norm_back_to_x = RLC_FOR_LEARNING(layer_norm_back_to_x),
     .layer_norm_back_to_weight = RLC_FOR_LEARNING(layer_norm_back_to_weight),
+    .pool = pool,
+    .pool_back = RLC_FOR_LEARNING(pool_back),
 };

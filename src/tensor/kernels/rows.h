@@ -18,6 +18,8 @@ typedef struct rlc_layer_norm {
     float *means, *inverse_deviations; /* [rows]: written forward, read backward */
 } rlc_layer_norm;
 
+#define RLC_HALF_CROWD 8
+
 /* Where `add` is set, results are added to `out` instead of overwriting it. */
 typedef struct rlc_row_kernels {
     float (*sum)(const rlc_matrix *x);
@@ -30,6 +32,11 @@ typedef struct rlc_row_kernels {
     void (*layer_norm)(const rlc_layer_norm *norm, const float *bias, float eps, float *out);
     void (*layer_norm_back_to_x)(const rlc_layer_norm *norm, const float *gradient, float *out, bool add);
     void (*layer_norm_back_to_weight)(const rlc_layer_norm *norm, const float *gradient, float *out, bool add);
+
+    /* Writes the highest of each column, the mean of each, and rows / (rows + RLC_HALF_CROWD); zeros for no rows. */
+    void (*pool)(const rlc_matrix *x, float *pooled);
+    /* `out` has x's stride. Of rows that tie for the highest, the first takes its gradient. */
+    void (*pool_back)(const rlc_matrix *x, const float *pooled, const float *gradient, float *out, bool add);
 } rlc_row_kernels;
 
 RLC_DECLARE_IN_SETS(rlc_row_kernels, rlc_row_kernels);

@@ -9,7 +9,7 @@
 #define RLC_DECLARE_IN_SETS(type, name) \
     extern const type name##_portable, name##_unfused, name##_avx2, name##_avx512, name##_neon, name##_simd128
 
-/* A table's entry that acting never calls, and whether there is room for kernels that only save time on batches. */
+/* A function that acting never calls, and whether there is room for kernels that only save time on batches. */
 #if defined(RLC_ACTING_ONLY)
 #define RLC_FOR_LEARNING(...) NULL
 #define RLC_HAS_SHORTCUTS false

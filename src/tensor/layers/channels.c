@@ -58,7 +58,7 @@ static void reorder_backward(const rlcore_tape *tape, const rlc_node *node)
 static rlcore_tensor *reorder(rlcore_tape *tape, const char *name, rlcore_tensor *x, int32_t channels, bool to_last,
                               bool rectify)
 {
-    const rlc_op op = {.name = name, .backward = reorder_backward, .count = 1, .inputs = {x}};
+    const rlc_op op = {.name = name, .backward = RLC_FOR_LEARNING(reorder_backward), .count = 1, .inputs = {x}};
     if (!rlc_op_accepts(tape, &op)) return NULL;
     if (channels < 1 || x->columns % channels)
         return rlc_op_fail(tape, name,

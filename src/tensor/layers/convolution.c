@@ -90,7 +90,8 @@ static bool shapes_fit(rlcore_tape *tape, const char *name, const rlc_convolving
 /* `c` has its tensors, and either `x` or the planes and their number. */
 static rlcore_tensor *convolve(rlcore_tape *tape, rlc_convolving c, int32_t inputs, const rlc_convolution *layer)
 {
-    const rlc_op op = {"convolve", rlc_convolution_backward, inputs, .inputs = {c.weight, c.bias, c.x, c.addend}};
+    const rlc_op op = {"convolve", RLC_FOR_LEARNING(rlc_convolution_backward), inputs,
+                       .inputs = {c.weight, c.bias, c.x, c.addend}};
     if (!rlc_op_accepts(tape, &op)) return NULL;
     c.window = layer->window;
     c.pool = layer->pool;

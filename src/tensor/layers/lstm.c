@@ -152,7 +152,8 @@ static float *take_rows(rlcore_tape *tape, int64_t rows, int32_t stride)
 rlcore_tensor *rlcore_op_lstm(rlcore_tape *tape, rlcore_tensor *gates, rlcore_tensor *weight, rlcore_tensor *memory,
                               const int32_t *lengths, const uint8_t *resets)
 {
-    const rlc_op op = {.name = "lstm", .backward = lstm_backward, .count = 3, .inputs = {gates, weight, memory}};
+    const rlc_op op = {
+        .name = "lstm", .backward = RLC_FOR_LEARNING(lstm_backward), .count = 3, .inputs = {gates, weight, memory}};
     if (!rlc_op_accepts(tape, &op)) return NULL;
     const int32_t rows = gates->rows, size = weight->rows;
     if (!rlc_op_check_shape(tape, op.name, "weight", weight, size, 4 * size) ||

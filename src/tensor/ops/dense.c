@@ -99,7 +99,8 @@ static rlcore_tensor *dense(rlcore_tape *tape, const rlc_op *op, dense_layer lay
 rlcore_tensor *rlc_op_dense(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight, rlcore_tensor *bias,
                             rlc_activation activation, float slope)
 {
-    const rlc_op op = {.name = "dense", .backward = dense_backward, .count = 3, .inputs = {x, weight, bias}};
+    const rlc_op op = {
+        .name = "dense", .backward = RLC_FOR_LEARNING(dense_backward), .count = 3, .inputs = {x, weight, bias}};
     return rlc_op_accepts(tape, &op)
                ? dense(tape, &op, (dense_layer){activation, slope, .row_per_output = bias->columns <= RLC_NARROW})
                : NULL;
@@ -107,6 +108,7 @@ rlcore_tensor *rlc_op_dense(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *
 
 rlcore_tensor *rlcore_op_linear(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight, rlcore_tensor *bias)
 {
-    const rlc_op op = {.name = "linear", .backward = dense_backward, .count = 3, .inputs = {x, weight, bias}};
+    const rlc_op op = {
+        .name = "linear", .backward = RLC_FOR_LEARNING(dense_backward), .count = 3, .inputs = {x, weight, bias}};
     return rlc_op_accepts(tape, &op) ? dense(tape, &op, (dense_layer){RLC_IDENTITY, .row_per_output = true}) : NULL;
 }

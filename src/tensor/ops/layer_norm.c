@@ -19,7 +19,10 @@ static void layer_norm_backward(const rlcore_tape *tape, const rlc_node *node)
 rlcore_tensor *rlcore_op_layer_norm(rlcore_tape *tape, rlcore_tensor *x, rlcore_tensor *weight, rlcore_tensor *bias,
                                     float eps)
 {
-    const rlc_op op = {.name = "layer_norm", .backward = layer_norm_backward, .count = 3, .inputs = {x, weight, bias}};
+    const rlc_op op = {.name = "layer_norm",
+                       .backward = RLC_FOR_LEARNING(layer_norm_backward),
+                       .count = 3,
+                       .inputs = {x, weight, bias}};
     rlc_op_check_constant(tape, op.name, "eps", eps, FLT_MIN, FLT_MAX);
     if (!rlc_op_accepts(tape, &op) || !rlc_op_check_shape(tape, op.name, "weight", weight, 1, x->columns) ||
         !rlc_op_check_shape(tape, op.name, "bias", bias, 1, x->columns))
