@@ -144,7 +144,8 @@ static float scattered(int32_t step, int32_t stride)
 kept_row kept_row_at(int32_t step)
 {
     return (kept_row){{scattered(step, 7), scattered(step, 12), scattered(step, 20), 1, (float)(step % 2), 1,
-                       scattered(step, 3), scattered(step, 17)}};
+                       scattered(step, 3), scattered(step, 17), 0, 0, (float)(step % 3), scattered(step, 5),
+                       scattered(step, 9)}};
 }
 
 void play_kept_turn(rlcore_agent *agent, int32_t turn)

@@ -39,9 +39,10 @@ rlcore_trainer *resume_kept_run(int version);
 rlcore_config *small_config(const char *algorithm, const char *pairs);
 bool is_set(const rlcore_config *config, const char *key, const char *unset);
 
-/* An observation that suits every kept agent. Pixels are the bytes of these, and a mask is the second three. */
+/* An observation that suits every kept agent. Pixels are the bytes of these, and a mask is the second three.
+ * Lists start at the fourth and the eleventh. */
 typedef struct kept_row {
-    float values[8];
+    float values[13];
 } kept_row;
 
 kept_row kept_row_at(int32_t step);
