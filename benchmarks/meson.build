@@ -16,7 +16,9 @@ executable('bench_action', 'peers/action.c', dependencies: timing_dep)
 foreach name : ['products', 'updates']
   executable('bench_' + name, name + '.c', dependencies: timing_dep, link_with: peak_loops)
 endforeach
-executable('bench_threads', 'threads.c', dependencies: timing_dep)
+foreach name : ['entities', 'threads']
+  executable('bench_' + name, name + '.c', dependencies: timing_dep)
+endforeach
 subdir('pixels')
 subdir('host')
 subdir('self_play')

@@ -4,6 +4,7 @@
 import sys
 
 import crowds
+import entities
 import games
 import gym_tasks
 import hold
@@ -20,6 +21,7 @@ TABLES = {
     "gym": gym_tasks.main,
     "teaching": teaching.main,
     "matches": matches.main,
+    "entities": entities.main,
     "solved": solved.main,
     "minatar": minatar_games.main,
 }

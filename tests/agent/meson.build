@@ -2,8 +2,8 @@ kept_folder = configure_file(output: 'kept_folder.h', configuration: {
   'KEPT_FOLDER': '"@0@"'.format(meson.current_source_dir() / 'kept'),
 })
 
-foreach topic : ['actors', 'contract', 'creation', 'determinism', 'host', 'matches', 'memory', 'messages', 'needs',
-                 'teaching', 'transfer']
+foreach topic : ['actors', 'contract', 'creation', 'determinism', 'entities', 'host', 'matches', 'memory', 'messages',
+                 'needs', 'teaching', 'transfer']
   unit_tests += {'agent_' + topic: files('test_' + topic + '.c')}
 endforeach
 unit_tests += {

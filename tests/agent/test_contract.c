@@ -160,7 +160,7 @@ EVERY_FEATURE(a_refused_call_changes_nothing)
     float good[2 * GAME_ROW_FLOATS] = {0}, spoilt[2 * GAME_ROW_FLOATS], actions[2 * GAME_ACTION_FLOATS];
     draw_rows(&host, 2, good);
     memcpy(spoilt, good, sizeof spoilt);
-    spoilt[2 * host.spaces->row_bytes / 4 - 1] = NAN;
+    spoilt[host.spaces->row_bytes / 4 + last_float(host.spaces)] = NAN;
     assert_ok(rlcore_agent_act(agent, 1, &(int32_t){2}, good, actions));
     assert_ok(observe(agent, 2, FLT_MAX, RLCORE_END_NONE));
     assert_ok(rlcore_agent_act(agent, 1, &(int32_t){3}, good, actions));

@@ -38,7 +38,7 @@ static uint64_t exercise(const rlcore_config *config)
         hash = 31 * hash + out.bits[0];
     }
     (void)rlcore_agent_values(agent, 1, row, out.action);
-    row[own.spaces->row_bytes / 4 - 1] = NAN;
+    row[last_float(own.spaces)] = NAN;
     assert_refused(rlcore_agent_act(agent, 1, NULL, row, out.action), RLCORE_ERROR_ARGUMENT, "finite");
     rlcore_policy_destroy(policy);
     rlcore_agent_destroy(actor);

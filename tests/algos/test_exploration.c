@@ -68,6 +68,29 @@ SOME_ALGORITHMS(the_warm_up_covers_the_whole_range, CONTINUOUS_ACTIONS " warmup_
     rlcore_agent_destroy(agent);
 }
 
+/* Option 0 is the best, so one in three of the random actions looks like it. */
+SOME_ALGORITHMS(random_actions_are_kept_up_for_the_same_share_of_steps,
+                "epsilon_hold=9 epsilon_start=0.3 epsilon_end=0.3 dueling=false")
+{
+    enum { STEPS = 60000 };
+    set_known(config, "warmup_steps=0");
+    rlcore_agent *agent = create_agent(NULL, config);
+    set_weights(agent, "", 0, NULL);
+    set_weights(agent, "q.bias", 1, (float[]){1});
+    const float zeros[3] = {0};
+    float action, last = 0;
+    double others = 0, runs = 0;
+    for (int32_t i = 0; i < STEPS; i++, last = action) {
+        assert_ok(rlcore_agent_act(agent, 1, NULL, zeros, &action));
+        assert_ok(rlcore_agent_observe(agent, 1, NULL, zeros, NULL, &(uint8_t){RLCORE_END_NONE}));
+        others += action != 0;
+        runs += action != 0 && action != last;
+    }
+    assert_near(others / STEPS, 0.2, 0.015);
+    assert_near(others / runs, 5.1, 0.3);
+    rlcore_agent_destroy(agent);
+}
+
 SOME_ALGORITHMS(drifting_noise_lasts_until_the_episode_ends,
                 "warmup_steps=0 noise=0.1 noise_type=ornstein_uhlenbeck noise_theta=0.2")
 {
@@ -185,6 +208,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         case_test(noise_is_centred_scaled_and_independent),
         case_test(the_warm_up_covers_the_whole_range),
+        case_test(random_actions_are_kept_up_for_the_same_share_of_steps),
         case_test(drifting_noise_lasts_until_the_episode_ends),
         case_test(an_output_past_the_bounds_gives_the_bound),
         case_test(a_value_with_equal_bounds_is_constant),

@@ -177,6 +177,22 @@ static void a_stale_step_counts_by_its_ratio_until_the_policy_has_moved_its_way(
     }
 }
 
+static void dqn_widens_gaps_below_the_best_allowed_value(void **unused)
+{
+    (void)unused;
+    rlcore_agent *agent =
+        make_agent(NULL, "dqn",
+                   RAW_UNITS "observation_shape=1 discrete_actions=3 action_mask=true hidden= "
+                             "dueling=false action_gap=0.25 loss=mse warmup_steps=0 update_interval=1");
+    set_weights(agent, "", 0, NULL);
+    set_weights(agent, "q.weight", 3, (float[]){1, 3, 100});
+    assert_ok(rlcore_agent_act(agent, 1, NULL, (float[]){1, 1, 1, 0}, &(float){0}));
+    assert_ok(rlcore_agent_override(agent, 1, NULL, &(float){0}));
+    assert_ok(rlcore_agent_observe(agent, 1, NULL, &(float){5}, NULL, &(uint8_t){DIES}));
+    assert_near(after_an_update(agent, "loss"), pow(1 - (5 - 0.25 * (3 - 1)), 2), 1e-4);
+    rlcore_agent_destroy(agent);
+}
+
 static void pqn_blends_rewards_with_the_best_allowed_values_and_widens_gaps(void **unused)
 {
     (void)unused;
@@ -333,6 +349,7 @@ int main(void)
         case_test(values_are_in_the_hosts_units_through_both_normalisers),
         cmocka_unit_test(the_policy_gradient_weighs_each_step_by_its_return),
         cmocka_unit_test(a_stale_step_counts_by_its_ratio_until_the_policy_has_moved_its_way),
+        cmocka_unit_test(dqn_widens_gaps_below_the_best_allowed_value),
         cmocka_unit_test(pqn_blends_rewards_with_the_best_allowed_values_and_widens_gaps),
         cmocka_unit_test(pqn_acts_and_ships_with_an_average_of_its_weights),
         cmocka_unit_test(double_q_chooses_online_and_values_by_the_target),

@@ -49,12 +49,21 @@ static void ppo_leaves_random_play_behind_in_the_arena(void **state)
     expect_at_least(score_of(game_plain_trial(&game_arena, "ppo", 500000)), 0.15, "ppo in the arena");
 }
 
+static void lists_of_entities_are_learned_as_they_come(void **state)
+{
+    (void)state;
+    expect_at_least(score_of(game_plain_trial(&game_arena_few, "dqn", 200000)), 0.3,
+                    "dqn in a crowd larger than it has met");
+    expect_at_least(score_of(game_plain_trial(&game_targets, "ppo", 80000)), 0.8, "ppo among targets");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         figures_test(every_algorithm_learns_games_in_raw_units),
         figures_test(ppo_keeps_its_skill_once_its_play_has_narrowed),
         figures_test(ppo_leaves_random_play_behind_in_the_arena),
+        figures_test(lists_of_entities_are_learned_as_they_come),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,6 +68,8 @@ void for_every_feature(case_body *body)
         ("observation_shape=2,5,5 observation_type=byte extra_features=2 frame_stack=2 torso=4x3s2 "
          "normalise_observations=true"),
         "demonstration_size=40 frame_stack=2 chunk_size=4 shards=2",
+        ("observation_shape=1,5,5 observation_type=byte torso=2x3s2 extra_features=1 entities=3x2,2x1 entity_width=17 "
+         "critic_lists=1 chunk_size=4 shards=2"),
     };
     static const char *const particular[] = {
         "action_mask=true",
@@ -79,6 +81,8 @@ void for_every_feature(case_body *body)
         "n_step=3 noise_type=ornstein_uhlenbeck",
         "baseline=mean updates_per_round=2 normalise_advantages=true",
         "max_episode_steps=3 importance_weights=false frame_stack=2",
+        ("observation_shape=1,5,5 torso=2x3s2 discrete_actions=4 entities=2x1 entity_choices=0 entity_width=16 "
+         "entity_attention=2 demonstration_size=40"),
         "shared_network=true value_clip=0.1 max_kl=1e-5",
     };
     for (int32_t i = 0; i < RLC_COUNT_OF(shared); i++) for_every_algorithm(shared[i], body);

@@ -21,6 +21,12 @@ game start_game(rlcore_agent *agent, uint64_t seed);
 /* Fills `count` valid observation rows. */
 void draw_rows(game *self, int32_t count, float *rows);
 
+/* The last float of a row that is always read. */
+static inline int32_t last_float(const rlc_spaces *spaces)
+{
+    return (spaces->lists.count ? spaces->lists_offset : spaces->row_bytes) / 4 - 1;
+}
+
 /* Each action must be whole where it is discrete, allowed by its row's mask, and within bounds. */
 void check_actions(const game *self, int32_t count, const float *rows, const float *actions);
 

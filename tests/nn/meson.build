@@ -11,5 +11,8 @@ unit_tests += {
   'torsos': files('test_torsos.c') + nn_fixtures,
   'winograd': files('test_winograd.c') + nn_fixtures,
 }
-reference_tests += {'layers_reference': files('test_layers_reference.c') + nn_fixtures}
+reference_tests += {
+  'entry_ops': files('test_entry_ops.c') + nn_fixtures,
+  'layers_reference': files('test_layers_reference.c') + nn_fixtures,
+}
 thread_tests += {'torso_threads': files('test_threads.c') + nn_fixtures}
