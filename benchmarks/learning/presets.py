@@ -94,7 +94,7 @@ RULES = {
     "bench-dqn": Rule(5, judged=False),  # fixed work for timing; its last weights swing from seed to seed
     "bench-*": Rule(5),
     "impala-catch-pixels": Rule(3, 3),
-    "ppo-cartpole-memory": Rule(5, 4),
+    "ppo-cartpole-memory": Rule(20, 18),  # its steps vary tenfold from seed to seed
     "ppo-connect-four": Rule(1, 1),  # minutes long; `./dev scores matches` runs more seeds
     "ppo-sumo": Rule(5, 4),
     "*": Rule(10, 9),

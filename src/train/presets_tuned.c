@@ -99,7 +99,8 @@ const rlc_preset rlc_tuned_presets[] = {
      "CartPoleNoVelocity-v1",
      PPO
      "total_steps=2000000 hidden=32 lstm_size=32 slots=8 rollout_steps=1024 unroll_length=16 batch_size=256 epochs=6 "
-     "gamma=0.98 lambda=0.9 learning_rate=3e-3 entropy_weight=0 normalise_observations=true normalise_rewards=true",
+     "gamma=0.98 lambda=0.9 learning_rate=3e-3 entropy_weight=0 normalise_observations=true normalise_rewards=true "
+     "initialiser=pytorch", /* a velocity needs only the step before, so forget gates that start open slow it down */
      UNTIL(400) "eval_every=8192"},
 
     {0},
