@@ -9,8 +9,6 @@ enum { LOSS, MEAN_Q };
 
 /* Normalised layers learn ever more slowly as their weights grow, and this holds them back. */
 #define WEIGHT_DECAY 0.06
-#define TEXT(value) #value
-#define TEXT_OF(macro) TEXT(macro)
 
 typedef struct pqn_settings {
     rlc_minibatch_settings minibatches;
@@ -59,8 +57,8 @@ static void suit(rlc_agent_settings *agent)
     if (!*hold) *hold = *agent->behaviour.spaces.entities ? RLC_ENTITIES_HOLD : 1;
     rlc_suit_minibatches(agent, rlc_max(4096 / slots, 2048));
     /* Other optimizers add the decay to the gradient, which this much would swamp. */
-    if (agent->optimizer.optimizer != RLC_ADAMW && agent->optimizer.weight_decay == WEIGHT_DECAY)
-        agent->optimizer.weight_decay = 0;
+    if (agent->optimizer.weight_decay < 0)
+        agent->optimizer.weight_decay = agent->optimizer.optimizer == RLC_ADAMW ? WEIGHT_DECAY : 0;
 }
 
 static void add_hold(const rlc_learner *learner, rlc_exploration *exploration)
@@ -139,7 +137,7 @@ const rlc_algorithm rlc_pqn = {
                sizeof(pqn_settings),
                {RLC_AGENT_TABLES, {rlc_rollout_table, 0}, {rlc_dueling_table, 0}, {table, 0}},
                "layer_norm=true dueling=true gamma=0.98 max_gradient_norm=10 learning_rate=2e-3 "
-               "learning_rate_half_life=10000 optimizer=adamw weight_decay=" TEXT_OF(WEIGHT_DECAY)},
+               "learning_rate_half_life=10000 optimizer=adamw weight_decay=-1"},
     .summary = "On-policy Q-learning for one discrete choice; cheap on pixels and with many slots",
     .source = &rlc_rollout_source,
     .family = &rlc_minibatch_family,

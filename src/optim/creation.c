@@ -21,8 +21,10 @@ const rlc_setting rlc_optimizer_table[] = {
             .needs = "optimizer=adam|optimizer=adamw"),
     SETTING(optimizer_eps, RLC_NUMBER, "1e-8", 1e-16, 10, "Keeps Adam's and RMSprop's divisor off zero",
             .needs = "optimizer!=sgd"),
-    SETTING(weight_decay, RLC_NUMBER, "0", 0, 10, "Pulls weights to zero: directly in AdamW, else through the gradient",
-            .changeable = true),
+    SETTING(
+        weight_decay, RLC_NUMBER, "0", -1, 10,
+        "Pulls weights to zero: directly in AdamW, else through the gradient; -1 for 0.06 in PQN with AdamW, else 0",
+        .changeable = true),
     SETTING(momentum, RLC_NUMBER, "0", 0, MAX_DECAY, "The share of its last step that SGD repeats",
             .needs = "optimizer=sgd"),
     SETTING(rmsprop_decay, RLC_NUMBER, "0.99", 0, MAX_DECAY, "RMSprop's decay of the mean squared gradient",

@@ -211,10 +211,11 @@ static rlc_step plan_step(const rlc_optimizer_settings *settings, int64_t number
 {
     const double room = settings->max_gradient_norm / (gradient_norm + CLIPPING_EPS);
     rlc_step step = {.gradient_scale = room > 0 && room < 1 ? (float)room : 1, .keep = 1, .rate = (float)rate};
+    const double decay = settings->weight_decay > 0 ? settings->weight_decay : 0;
     if (settings->optimizer == RLC_ADAMW)
-        step.keep = rlc_clamp((float)(1 - rate * settings->weight_decay), 0, 1);
+        step.keep = rlc_clamp((float)(1 - rate * decay), 0, 1);
     else
-        step.penalty = (float)settings->weight_decay;
+        step.penalty = (float)decay;
 
     const double second_decay = rlc_is_adam(settings) ? settings->beta2 : settings->rmsprop_decay;
     step.second_decay = (float)second_decay;

@@ -120,6 +120,25 @@ EVERY_ALGORITHM(a_policy_takes_only_its_own_kind_of_exploration, "")
     rlcore_agent_destroy(agent);
 }
 
+static void pqns_weight_decay_suits_its_optimizer_unless_it_is_set(void **unused)
+{
+    (void)unused;
+    static const struct {
+        const char *settings;
+        double decay;
+    } cases[] = {{"", 0.06}, {"weight_decay=0", 0}, {"optimizer=adam", 0}, {"optimizer=adam weight_decay=0.06", 0.06}};
+    for (int32_t i = 0; i < RLC_COUNT_OF(cases); i++) {
+        rlcore_config *config = make_config(NULL, "pqn", "observation_shape=1 " CHOICE "%s", cases[i].settings);
+        rlcore_agent *agent = create_agent(NULL, config);
+        double decay;
+        assert_ok(rlcore_agent_set(agent, "tau", "0.01")); /* a change suits the settings again */
+        assert_ok(rlcore_config_get_number(rlcore_agent_config(agent), "weight_decay", &decay));
+        assert_near(decay, cases[i].decay, 0);
+        rlcore_agent_destroy(agent);
+        rlcore_config_destroy(config);
+    }
+}
+
 static void a_trainer_refuses_a_mark_on_nothing(void **unused)
 {
     (void)unused;
@@ -186,6 +205,7 @@ int main(void)
         cmocka_unit_test(a_saved_file_or_a_preset_may_hold_such_settings),
         cmocka_unit_test(a_live_agent_refuses_only_what_can_never_act),
         case_test(a_policy_takes_only_its_own_kind_of_exploration),
+        cmocka_unit_test(pqns_weight_decay_suits_its_optimizer_unless_it_is_set),
         cmocka_unit_test(a_trainer_refuses_a_mark_on_nothing),
         cmocka_unit_test(networks_and_optimizers_refuse_too),
         cmocka_unit_test(a_context_in_use_keeps_its_settings),
