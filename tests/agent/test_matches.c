@@ -208,14 +208,22 @@ static void a_recording_refuses_an_end_that_misses_the_loser(void **unused)
 {
     (void)unused;
     rlcore_agent *agent = make_agent(NULL, "bc", PAIR);
-    rlcore_recording *recording;
+    rlcore_recording *recordings[2];
+    char file[2048];
+    int64_t size;
     const float zeros[2] = {0};
     const uint8_t ends[] = {RLCORE_END_TERMINATED, RLCORE_END_TERMINATED};
-    assert_ok(rlcore_recording_create(NULL, rlcore_agent_config(agent), &recording));
-    assert_ok(rlcore_recording_demonstrate(recording, 2, NULL, zeros, zeros));
-    assert_refused(rlcore_recording_observe(recording, 1, NULL, zeros, NULL, ends), RLCORE_ERROR_ARGUMENT, "slot 1");
-    assert_ok(rlcore_recording_observe(recording, 2, NULL, zeros, NULL, ends));
-    rlcore_recording_destroy(recording);
+    assert_ok(rlcore_recording_create(NULL, rlcore_agent_config(agent), &recordings[0]));
+    assert_ok(rlcore_recording_save_memory(recordings[0], file, sizeof file, &size));
+    assert_ok(rlcore_recording_load_memory(NULL, file, size, &recordings[1]));
+    for (int32_t i = 0; i < RLC_COUNT_OF(recordings); i++) {
+        rlcore_recording *recording = recordings[i];
+        assert_ok(rlcore_recording_demonstrate(recording, 2, NULL, zeros, zeros));
+        assert_refused(rlcore_recording_observe(recording, 1, NULL, zeros, NULL, ends), RLCORE_ERROR_ARGUMENT,
+                       "slot 1");
+        assert_ok(rlcore_recording_observe(recording, 2, NULL, zeros, NULL, ends));
+        rlcore_recording_destroy(recording);
+    }
     rlcore_agent_destroy(agent);
 }
 

@@ -9,15 +9,26 @@
 
 enum { MOST_ITEMS = 1 << 30 };
 
-const rlc_schema rlc_recording_schema = {"recording", sizeof(rlc_space_settings), {{rlc_space_table, 0}}, NULL};
+typedef struct recording_settings {
+    rlc_space_settings spaces;
+    int32_t players;
+} recording_settings;
+
+static const rlc_setting table[] = {
+    RLC_SETTING(recording_settings, players, RLC_INTEGER, "0", 0, RLC_MAX_PLAYERS,
+                "Seats in a match; 0 if the settings that it was created from do not say", .before = "0"),
+    {0},
+};
+
+const rlc_schema rlc_recording_schema = {
+    "recording", sizeof(recording_settings), {{rlc_space_table, 0}, {table, 0}}, NULL};
 
 static rlcore_status build(const rlcore_config *config, rlcore_recording *self)
 {
     RLC_TRY(rlc_config_convert(self->context, &rlc_recording_schema, config, &self->config));
-    double players = 0;
-    if (rlc_config_has(config, "players")) RLC_TRY(rlcore_config_get_number(config, "players", &players));
-    self->players = (int32_t)players;
-    return rlc_spaces_init(&self->spaces, self->config->values);
+    const recording_settings *settings = self->config->values;
+    self->players = settings->players;
+    return rlc_spaces_init(&self->spaces, &settings->spaces);
 }
 
 rlcore_status rlcore_recording_create(rlcore_context *context, const rlcore_config *config, rlcore_recording **out)
