@@ -1,12 +1,22 @@
 # The tests read JSON with another parser than the library's.
 jansson = dependency('jansson')
 
+# The tests compare other kernel sets with this one: `portable`, unless the option `kernels` leaves it out.
+foreach name : ['unfused', 'simd128', 'neon', 'avx512', 'avx2', 'portable']
+  if set_flags.has_key(name) and chosen_sets.contains(name)
+    plainest_set = name
+  endif
+endforeach
+
 test_support = static_library('test_support',
   'support/allocator.c',
   'support/checks.c',
   'support/kernel_sets.c',
   'support/reference.c',
-  c_args: '-DREFERENCE_DIR="@0@"'.format(meson.current_source_dir() / 'reference'),
+  c_args: [
+    '-DREFERENCE_DIR="@0@"'.format(meson.current_source_dir() / 'reference'),
+    '-DPLAINEST_SET="@0@"'.format(plainest_set),
+  ],
   include_directories: [private_include, '.'],
   dependencies: [cmocka, jansson],
 )

@@ -15,7 +15,7 @@ EVERY_FEATURE(every_fused_kernel_set_gives_the_same_bits)
 {
     /* Wide enough for whole vectors and a remainder. */
     assert_ok(rlcore_config_set(config, "hidden", "37,18"));
-    const char *const sets[] = {"portable", "avx2", "avx512", "neon"};
+    const char *const sets[] = {plainest_kernel_set(), "avx2", "avx512", "neon"};
     uint64_t want = 0;
     for (int32_t i = 0; i < RLC_COUNT_OF(sets); i++) {
         rlcore_context *context;

@@ -31,6 +31,9 @@ void check_near(double got, double want, double tolerance, const char *what, con
 /* Sets a variable in the environment. */
 void set_variable(const char *name, const char *value);
 
+/* The set that others are compared with: `portable`, unless this build leaves it out. */
+const char *plainest_kernel_set(void);
+
 /* Calls `body` with a context for each kernel set that this CPU runs and, if `with_blas` and the build has OpenBLAS,
  * once more with OpenBLAS forced on. */
 void for_each_kernel_set(bool with_blas, void (*body)(rlcore_context *context));

@@ -7,6 +7,8 @@
 #include "tensor/kernels/kernels.h"
 #include "tensor/tape.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_SETS = 6, FUSED = 4 };
@@ -22,8 +24,15 @@ static const rlc_kernels *kernel_set(int32_t index)
     const rlc_kernels *kernels = NULL;
     const rlcore_status status = rlc_kernels_choose(context, &kernels);
     rlcore_context_destroy(context);
-    if (index == 0) assert_ok(status);
+    if (!strcmp(set_names[index], plainest_kernel_set())) assert_ok(status);
     return kernels;
+}
+
+static const rlc_kernels *plainest_set(void)
+{
+    int32_t set = 0;
+    while (!kernel_set(set)) set++;
+    return kernel_set(set);
 }
 
 /* Random values, with NaN in all padding. */
@@ -73,7 +82,7 @@ static void in_every_set(const rlcore_tensor *out, void (*compute)(const rlc_ker
         rlcore_tensor result = copy_of(out);
         compute(kernels, &result, job);
         assert_padding_untouched(&result);
-        if (set == 0) first = copy_of(&result);
+        if (!first.data) first = copy_of(&result);
         if (set < FUSED) assert_memory_equal(result.data, first.data, (size_t)rlc_tensor_span(out) * sizeof(float));
         rlc_free(NULL, result.data);
     }
@@ -356,15 +365,15 @@ static void functions_have_the_same_bits_in_every_fused_set(void **state)
         b[i] = i < count * count ? edges[i % count] : 24 * rlc_random_float(&random) - 12;
     }
     for (int32_t k = 0; k < 3 * RLC_FUNCTION_COUNT; k++) {
-        if (!function_kernel(kernel_set(0), k / 3, k % 3)) continue;
-        run_function(function_kernel(kernel_set(0), k / 3, k % 3), a, b, want);
+        if (!function_kernel(plainest_set(), k / 3, k % 3)) continue;
+        run_function(function_kernel(plainest_set(), k / 3, k % 3), a, b, want);
         for (int32_t set = 1; set < FUSED; set++) {
             if (!kernel_set(set)) continue;
             run_function(function_kernel(kernel_set(set), k / 3, k % 3), a, b, got);
             for (int32_t i = 0; i < SAMPLES; i++)
                 if (isnan(want[i]) ? !isnan(got[i]) : got[i] != want[i] || !signbit(got[i]) != !signbit(want[i]))
-                    fail_test("kernel %d of (%g, %g) is %a in %s, but %a in portable", k, a[i], b[i], got[i],
-                              set_names[set], want[i]);
+                    fail_test("kernel %d of (%g, %g) is %a in %s, but %a in %s", k, a[i], b[i], got[i], set_names[set],
+                              want[i], plainest_kernel_set());
         }
         /* Whatever the function, NaN must not turn into a number. */
         if (k % 3 == 0) assert_true(isnan(want[(count - 1) * count + 2]));
@@ -377,9 +386,12 @@ static void a_context_overrides_the_variable(void **state)
 {
     (void)state;
     const char *name;
-    set_variable("RLCORE_KERNELS", "Portable");
+    const char *plainest = plainest_kernel_set();
+    char capitalised[16];
+    (void)snprintf(capitalised, sizeof capitalised, "%c%s", toupper(plainest[0]), plainest + 1);
+    set_variable("RLCORE_KERNELS", capitalised);
     assert_ok(rlcore_context_kernels(NULL, &name));
-    assert_string_equal(name, "portable");
+    assert_string_equal(name, plainest);
 
     rlcore_config *config;
     rlcore_agent *agent, *loaded;
@@ -397,7 +409,7 @@ static void a_context_overrides_the_variable(void **state)
     assert_refused(rlcore_context_kernels(NULL, &name), RLCORE_ERROR_ARGUMENT, "RLCORE_KERNELS");
     rlcore_tape *tape;
     assert_refused(rlcore_tape_create(NULL, &tape), RLCORE_ERROR_ARGUMENT, "avx3");
-    assert_string_equal(kernel_set(0)->name, "portable");
+    assert_string_equal(plainest_set()->name, plainest);
 
     set_variable("RLCORE_KERNELS", "auto");
     int32_t fastest = MOST_SETS - 2; /* `unfused` is the last resort */

@@ -91,7 +91,7 @@ training() {
     same "$(field env_steps) $(field reached)" "600 false"
     field train_seconds >/dev/null
     if grep -q $'[\r\033]' "$out"; then fail "terminal codes in a pipe"; fi
-    RLCORE_KERNELS=portable expect 0 "Score" train --seed=1 --set=total_steps=100000 "${small[@]}" --set MAX_STEPS=6e2
+    RLCORE_KERNELS=${PLAINEST_SET:-portable} expect 0 "Score" train --seed=1 --set=total_steps=100000 "${small[@]}" --set MAX_STEPS=6e2
     same "$(results)" "$first"
     expect 0 "Score" train "${small[@]}" --set max_steps=600 --seed 1 --threads 2 --device cpu
     same "$(results)" "$first"
