@@ -26,13 +26,16 @@ test_dep = declare_dependency(
   dependencies: [cmocka, jansson, library_dependencies, xxhash],
 )
 
+# MinGW has enough of POSIX for most of the tests.
+on_mingw = on_windows and cc.get_id() == 'gcc'
+
 # Each folder adds its programs as name: sources. Those in reference_tests form the suite `reference`, and those in
 # thread_tests the suite `threads`, which also runs under ThreadSanitizer.
 unit_tests = {}
 reference_tests = {}
 thread_tests = {}
 
-scratch = files('support/scratch.c')
+scratch = files('support/scratch.c') + (on_windows ? [] : files('support/child_posix.c'))
 rest = files('support/rest.c')
 faults = files('support/faults.c')
 
@@ -63,10 +66,10 @@ test_programs = []
 foreach suite, programs : {'unit': unit_tests, 'reference': reference_tests, 'threads': thread_tests}
   foreach name, program_sources : programs
     portable = name in portable_tests
-    wanted_here = portable or not (on_windows or on_web)
+    wanted_here = portable or not (on_windows or on_web) or (on_mingw and name not in posix_tests)
     program = executable('test_' + name, program_sources,
       dependencies: test_dep,
-      link_args: quick_link,
+      link_args: [quick_link, on_mingw and not portable ? ['-static', '-pthread'] : []],
       build_by_default: wanted_here,
     )
     test_programs += wanted_here ? [program] : []

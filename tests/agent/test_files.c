@@ -184,7 +184,7 @@ static void a_decimal_comma_changes_no_file(void **state)
 {
     (void)state;
     for (int comma = 0; comma < 2; comma++) {
-        if (comma && !setlocale(LC_ALL, "de_DE.UTF-8")) skip();
+        if (comma && !setlocale(LC_ALL, GERMAN)) skip();
         fake_host h;
         rlcore_agent *agent = played_agent(NULL, 0, &h, 300);
         assert_ok(rlcore_agent_save(agent, comma ? "comma" : "point"));
@@ -292,7 +292,7 @@ static void mistakes_are_refused_with_what_to_do(void **state)
     assert_refused(rlcore_agent_save_with(agent, 2, "file"), RLCORE_ERROR_ARGUMENT, "flags is 2");
     assert_refused(rlcore_agent_save_memory(agent, 0, NULL, 0, NULL), RLCORE_ERROR_ARGUMENT, "size is NULL");
     assert_refused(rlcore_policy_save(NULL, "file"), RLCORE_ERROR_ARGUMENT, "policy is NULL");
-    assert_refused(rlcore_agent_load(NULL, "file", &loaded), RLCORE_ERROR_SYSTEM, "No such file");
+    assert_refused(rlcore_agent_load(NULL, "file", &loaded), RLCORE_ERROR_SYSTEM, NO_SUCH_FILE);
     assert_refused(rlcore_policy_load(NULL, "file", NULL), RLCORE_ERROR_ARGUMENT, "out is NULL");
     assert_ok(rlcore_policy_create(NULL, agent, &policy));
     assert_ok(rlcore_policy_save(policy, "file"));

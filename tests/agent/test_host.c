@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <locale.h>
 #include <math.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Uses an agent, an actor and a policy, and mixes all that they gave into one number. */
@@ -89,12 +88,15 @@ static void a_bad_number_is_refused_without_a_trap(void **unused)
 EVERY_ALGORITHM(a_decimal_comma_changes_nothing, "actors=1 learning_rate=0.001")
 {
     const uint64_t want = exercise(config);
-    if (!setlocale(LC_ALL, "de_DE.UTF-8")) skip();
+    if (!setlocale(LC_ALL, GERMAN)) skip();
     assert_refused(rlcore_config_set(config, "learning_rate", "0,001"), RLCORE_ERROR_ARGUMENT, "0,001");
     assert_ok(rlcore_config_set(config, "learning_rate", "0.001"));
     assert_int_equal(exercise(config), want);
     assert_non_null(setlocale(LC_ALL, "C"));
 }
+
+#ifndef _WIN32
+#include <sys/wait.h>
 
 EVERY_ALGORITHM(both_sides_of_a_fork_go_on_alike, "")
 {
@@ -115,6 +117,7 @@ EVERY_ALGORITHM(both_sides_of_a_fork_go_on_alike, "")
     close(channel[0]);
     rlcore_agent_destroy(host.agent);
 }
+#endif
 
 #ifdef __linux__
 #include <linux/seccomp.h>
@@ -186,7 +189,9 @@ int main(void)
 #endif
 #endif
         case_test(a_decimal_comma_changes_nothing),
+#ifndef _WIN32
         case_test(both_sides_of_a_fork_go_on_alike),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,6 @@
 
 #include <jansson.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { STEPS = 4, STEP_FLOATS = 8, MOST_ACTIONS = 3, RECORDED = STEPS * STEP_FLOATS + 2 };
 
@@ -141,7 +140,7 @@ static void make_run(void)
 static void make_missing_files(void **state)
 {
     (void)state;
-    (void)mkdir(kept_path(RLC_FORMAT_VERSION, "", "").text, 0777);
+    (void)make_folder(kept_path(RLC_FORMAT_VERSION, "", "").text);
     for (int32_t i = 0; i < 2 * kept_agent_count; i++) make(i / 2, i % 2);
     for (int32_t i = 0; i < kept_pause_count; i++) make_paused(&kept_pauses[i]);
     make_run();

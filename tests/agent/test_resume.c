@@ -63,7 +63,10 @@ static int continue_every_run(void)
 static int become_a_new_process(void *user)
 {
     (void)user;
-    return execl("/proc/self/exe", "test_resume", "continue", (char *)NULL);
+    char self[4096] = {0};
+    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0) return 1;
+    /* In a cross build, Meson names the emulator, which does not follow an exec by itself. */
+    return execl("/bin/sh", "sh", "-c", "exec $MESON_EXE_WRAPPER \"$0\" continue", self, (char *)NULL);
 }
 
 static bool is_mid_update(int32_t scenario)

@@ -7,12 +7,6 @@
 #include <locale.h>
 #include <string.h>
 
-#if defined(_WIN32)
-#define GERMAN "German"
-#else
-#define GERMAN "de_DE.UTF-8"
-#endif
-
 static bool parse(const char *text, double *value)
 {
     return rlc_parse_number(text, strlen(text), value);

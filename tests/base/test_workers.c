@@ -8,7 +8,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -197,6 +196,9 @@ static void test_workers_help_and_then_sleep(void **state)
     rlcore_context_destroy(context);
 }
 
+#ifndef _WIN32
+#include <sys/wait.h>
+
 typedef struct meeting {
     atomic_int arrived;
     sigset_t masks[2];
@@ -244,6 +246,7 @@ static void test_a_forked_child_works_alone(void **state)
     assert_int_equal(childs, hash);
     close(ends[0]);
 }
+#endif
 
 static rlcore_status set_threads(rlcore_context *context, void *user)
 {
@@ -274,8 +277,10 @@ int main(void)
         cmocka_unit_test(test_threads_that_a_job_leaves_over_help_its_tasks),
         cmocka_unit_test(test_a_lane_runs_one_item_at_a_time),
         cmocka_unit_test(test_workers_help_and_then_sleep),
+#ifndef _WIN32
         cmocka_unit_test(test_workers_leave_signals_to_the_host),
         cmocka_unit_test(test_a_forked_child_works_alone),
+#endif
         cmocka_unit_test(test_bad_settings_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -137,7 +137,9 @@ static void nested_and_dense_files_are_refused_on_a_small_stack_in_little_memory
     pthread_attr_t small;
     pthread_t thread;
     void *missed = NULL;
-    assert_false(pthread_attr_init(&small) || pthread_attr_setstacksize(&small, 64 << 10));
+    assert_false(pthread_attr_init(&small));
+    /* On ARM64, the C library allows no less than 128 KiB. */
+    assert_false(pthread_attr_setstacksize(&small, 64 << 10) && pthread_attr_setstacksize(&small, 128 << 10));
     assert_false(pthread_create(&thread, &small, refuse_each_pattern, context) || pthread_join(thread, &missed));
     if (missed) fail_test("%s was not refused with its cause", ((const repeated *)missed)->unit);
     assert_true(counter.peak_bytes < 8 * RLC_MAX_HEADER_BYTES);

@@ -170,7 +170,7 @@ static void anything_else_gets_its_line_and_changes_nothing(void **state)
     write_text("long", spaces);
     assert_refused(rlcore_config_set_file(config, "long"), RLCORE_ERROR_FORMAT, "limit");
     assert_refused(rlcore_config_set_json(config, spaces), RLCORE_ERROR_FORMAT, "limit");
-    assert_refused(rlcore_config_set_file(config, "missing"), RLCORE_ERROR_SYSTEM, "No such file");
+    assert_refused(rlcore_config_set_file(config, "missing"), RLCORE_ERROR_SYSTEM, NO_SUCH_FILE);
     assert_refused(rlcore_config_set_file(config, "."), RLCORE_ERROR_SYSTEM, "directory");
     static char list[2 * RLCORE_TEXT_CAPACITY];
     rlc_text text = {list, sizeof list, 0};

@@ -9,6 +9,24 @@ portable_tests = [
 # WebAssembly has only one floating-point mode.
 portable_tests += on_web ? [] : ['base_float_mode']
 
+# These fork, map memory or replace system calls, so Windows cannot run them. test_system.c tries its files instead.
+posix_tests = [
+  'checkpoint_share',
+  'device_agents',
+  'device_faults',
+  'device_files',
+  'device_learning',
+  'device_networks',
+  'device_reference',
+  'log',
+  'memory_limit',
+  'replace',
+  'resume',
+  'save_faults',
+  'snapshot',
+  'trainer_folder',
+]
+
 # Emscripten's optimiser would take longer over each program than its tests do.
 quick_link = on_web ? ['-O1'] : []
 

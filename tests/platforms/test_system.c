@@ -71,8 +71,8 @@ static void bad_paths_are_refused(void **unused)
     assert_refused(save(long_path, "x"), RLCORE_ERROR_ARGUMENT, "longer than 4095 bytes");
     assert_refused(rlc_os_make_folder("plain/inner"), RLCORE_ERROR_SYSTEM, "cannot make the folder");
     assert_refused(rlcore_file_open(NULL, "folder", &file), RLCORE_ERROR_SYSTEM, "is a folder");
-    assert_refused(rlcore_file_open(NULL, "no " NOT_ASCII, &file), RLCORE_ERROR_SYSTEM,
-                   ON_WINDOWS ? NOT_ASCII "\": File not found (error 2)" : NOT_ASCII "\": No such file");
+    assert_refused(rlcore_file_open(NULL, "no " NOT_ASCII, &file), RLCORE_ERROR_SYSTEM, NOT_ASCII "\": ");
+    assert_non_null(strstr(rlcore_last_error(), NO_SUCH_FILE));
     if (!ON_WINDOWS) return;
     assert_refused(save("caf\xE9", "x"), RLCORE_ERROR_ARGUMENT, "\"caf?\" is not UTF-8");
     assert_refused(save("NUL", "x"), RLCORE_ERROR_SYSTEM, "a device");

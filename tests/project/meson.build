@@ -3,8 +3,9 @@ test('layers', find_program('layers.sh'), args: root, suite: 'project')
 test('promises', find_program('promises.sh'), args: root, suite: 'project')
 test('header', find_program('header.sh'), args: root, suite: 'project')
 
-# Instrumentation brings symbols and data of its own.
-if get_option('b_sanitize') == 'none' and not get_option('b_coverage') and not get_option('fuzz')
+# Instrumentation brings symbols and data of its own. These read this machine's libraries; check.sh reads the DLL.
+is_native = not (meson.is_cross_build() or on_windows)
+if is_native and get_option('b_sanitize') == 'none' and not get_option('b_coverage') and not get_option('fuzz')
   compiler = {'CC': ' '.join(cc.cmd_array())}
   foreach check : ['exports', 'prefixes', 'globals', 'imports', 'needs', 'tested']
     test('symbols_' + check, find_program('symbols.sh'),

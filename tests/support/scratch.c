@@ -6,23 +6,36 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static char folder[4096];
 
+int make_folder(const char *path)
+{
+#if defined(_WIN32)
+    return mkdir(path);
+#else
+    return mkdir(path, 0777);
+#endif
+}
+
 int enter_scratch(void **state)
 {
     (void)state;
+#if defined(_WIN32)
+    (void)snprintf(folder, sizeof folder, "%s/rlcore-test-XXXXXX", getenv("TEMP"));
+    return !_mktemp(folder) || make_folder(folder) || chdir(folder) ? -1 : 0;
+#else
     const char *parent = getenv("TMPDIR");
     (void)snprintf(folder, sizeof folder, "%s/rlcore-test-XXXXXX", parent ? parent : "/tmp");
     return !mkdtemp(folder) || chdir(folder) ? -1 : 0;
+#endif
 }
 
 static int remove_entry(const char *path, const struct stat *about, int type, struct FTW *place)
 {
-    (void)about, (void)type, (void)place;
-    return remove(path);
+    (void)about, (void)place;
+    return type == FTW_DP ? rmdir(path) : remove(path);
 }
 
 int leave_scratch(void **state)
@@ -103,23 +116,4 @@ blob safetensors_of(const char *header, const void *data, int64_t size)
     for (int64_t i = 0; i < length; i++) result.bytes[8 + i] = header[i] == '\'' ? '"' : header[i];
     memcpy(result.bytes + 8 + length, data, (size_t)size);
     return result;
-}
-
-int start_child(int (*body)(void *user), void *user)
-{
-    const pid_t child = fork();
-    if (child < 0) fail_test("cannot fork");
-    if (child) return child;
-    /* Otherwise a failed assertion would have the child go on to the next test. */
-    (void)setenv("CMOCKA_TEST_ABORT", "1", 1);
-    const int result = body(user);
-    if (result) (void)fprintf(stderr, "a child failed: %s\n", rlcore_last_error());
-    _exit(result);
-}
-
-void assert_child_succeeds(int child)
-{
-    int outcome;
-    assert_int_equal(waitpid(child, &outcome, 0), child);
-    assert_int_equal(outcome, 0);
 }

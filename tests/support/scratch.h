@@ -22,13 +22,16 @@ void assert_file_holds(const char *path, const void *bytes, int64_t size);
 void assert_file_text(const char *path, const char *text);
 void assert_same_files(const char *path, const char *other);
 
+/* 0 on success, like mkdir(). */
+int make_folder(const char *path);
+
 /* How many entries the working directory has. */
 int count_files(void);
 
 /* A safetensors file with this header, in which ' stands for ", and this data. */
 blob safetensors_of(const char *header, const void *data, int64_t size);
 
-/* Runs `body` in a child process, which exits with its result. */
+/* Runs `body` in a child process, which exits with its result. Not on Windows. */
 int start_child(int (*body)(void *user), void *user);
 void assert_child_succeeds(int child);
 

@@ -208,7 +208,7 @@ static int32_t cancel_while_evaluating(void *user, const rlcore_trainer *trainer
 static void a_long_evaluation_can_be_cancelled(void **state)
 {
     (void)state;
-    scripted script = {.length = 1000, .step_microseconds = 100};
+    scripted script = {.length = 1000, .step_microseconds = 1000}; /* MinGW rounds a shorter sleep to none */
     rlcore_env *env = scripted_env(&script);
     rlcore_trainer *trainer = small_trainer("dqn", "", "max_steps=200", env);
     assert_ok(rlcore_trainer_run(trainer, cancel_while_evaluating, &script));
