@@ -7,7 +7,7 @@ test('header', find_program('header.sh'), args: root, suite: 'project')
 is_native = not (meson.is_cross_build() or on_windows)
 if is_native and get_option('b_sanitize') == 'none' and not get_option('b_coverage') and not get_option('fuzz')
   compiler = {'CC': ' '.join(cc.cmd_array())}
-  foreach check : ['exports', 'prefixes', 'globals', 'imports', 'needs', 'tested']
+  foreach check : ['exports', 'versions', 'prefixes', 'globals', 'imports', 'needs', 'tested']
     test('symbols_' + check, find_program('symbols.sh'),
       args: [check, root, rlcore_static, rlcore_shared],
       depends: check == 'tested' ? test_programs : [],
@@ -15,7 +15,7 @@ if is_native and get_option('b_sanitize') == 'none' and not get_option('b_covera
       suite: 'project',
     )
   endforeach
-  foreach check : get_option('policy') ? ['policy_exports', 'globals', 'imports', 'needs'] : []
+  foreach check : get_option('policy') ? ['policy_exports', 'policy_versions', 'globals', 'imports', 'needs'] : []
     test('symbols_alone_' + check, find_program('symbols.sh'),
       args: [check, root, policy_static, shared['rlcore_policy']],
       env: compiler,

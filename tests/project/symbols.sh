@@ -38,6 +38,41 @@ check_policy_exports() {
     comm -3 <(listed_in policy/rlcore_policy.map) <(nm -g --defined-only "$static" | awk 'NF == 3 && $3 !~ /^rlc_/ { print $3 }' | sort)
 }
 
+# Each function of a version script, as NAME@@NODE.
+versions_in() {
+    awk '/^RLCORE_/ { node = $1 } /^ *rlcore_.*;/ { sub(/;/, "", $1); print $1 "@@" node }' "$root/$1" | sort
+}
+
+versions_of_shared() {
+    nm -D --defined-only "$shared" | awk '$2 != "A" { print $3 }' | sort
+}
+
+# A function that slipped into a released node would let a program start on a library that lacks it.
+# Each value is the cksum of the node's lines from versions_in.
+declare -A released=([RLCORE_1]=976776205 [RLCORE_MPI_1]=2436317926)
+
+# Each node inherits from the one before, and only the last may still be open.
+check_nodes_in() {
+    local node parent previous="" sum
+    while read -r node parent; do
+        [[ $parent == "$previous" ]] || echo "$1: $node must inherit from \"$previous\""
+        [[ -z $previous || -v released[$previous] ]] || echo "$1: $previous has a successor, so list it as released"
+        read -r sum _ < <(versions_in "$1" | grep "@@$node\$" | cksum)
+        [[ ${released[$node]:-$sum} == "$sum" ]] || echo "$1: $node is released, and has changed. New functions go into a new node."
+        previous=$node
+    done < <(awk '/^RLCORE_/ { node = $1 } /^}/ { gsub(/[};]/, ""); print node, $1 }' "$root/$1")
+}
+
+check_versions() {
+    comm -3 <(versions_in src/rlcore.map) <(versions_of_shared)
+    check_nodes_in src/rlcore.map
+    check_nodes_in mpi/rlcore_mpi.map
+}
+
+check_policy_versions() {
+    comm -13 <(versions_in src/rlcore.map) <(versions_of_shared) | sed 's|$| (librlcore has it in another node)|'
+}
+
 # A program that links statically meets no name without a prefix.
 check_prefixes() {
     nm -g --defined-only "$static" | awk 'NF == 3 && $3 !~ /^(rlcore_|rlc_)/'
