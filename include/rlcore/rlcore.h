@@ -52,7 +52,7 @@ RLCORE_API const char *rlcore_last_error(void);
 
 /** This header's version. A library with the same major version, and a minor one at least as high, serves it. */
 #define RLCORE_VERSION_MAJOR 1
-#define RLCORE_VERSION_MINOR 0
+#define RLCORE_VERSION_MINOR 1
 #define RLCORE_VERSION_PATCH 0
 
 /** The version of the library that is running, as "major.minor.patch". */

@@ -207,7 +207,7 @@ namespace RLCore.Interop
         public const int RLCORE_NO_LIMIT = 2147483647;
         public const int RLCORE_TEXT_CAPACITY = 8192;
         public const int RLCORE_VERSION_MAJOR = 1;
-        public const int RLCORE_VERSION_MINOR = 0;
+        public const int RLCORE_VERSION_MINOR = 1;
         public const int RLCORE_VERSION_PATCH = 0;
         public const int RLCORE_SETTING_TYPE = 0;
         public const int RLCORE_SETTING_DEFAULT = 1;
