@@ -108,27 +108,27 @@ def medians_in_turn(updates: list[Callable[[], Timing]], rounds: int, warm_up: i
     return [Timing(*map(statistics.median, zip(*each, strict=True))) for each in zip(*samples, strict=True)]
 
 
-def print_row(name: str, cpu: Timing, gpu: Timing, chosen: str) -> None:
+def print_row(name: str, cpu: Timing, gpu: Timing) -> None:
     updates = f"{1e3 * cpu.update:.3g} | {1e3 * gpu.update:.3g} | {cpu.update / gpu.update:.3g}x"
-    print(f"| {name} | {updates} | {1e3 * cpu.act:.2g} | {1e3 * gpu.act:.2g} | {'CPU' if chosen == 'cpu' else 'GPU'} |")
+    print(f"| {name} | {updates} | {1e3 * cpu.act:.2g} | {1e3 * gpu.act:.2g} |")
 
 
 def compare_with_a_core(program: str, name: str, work: tuple[str, str], rounds: int) -> None:
     with ExitStack() as running:
-        cpu, gpu, auto = (Agent(running, program, work, device) for device in ("cpu", "cuda", "auto"))
+        cpu, gpu = (Agent(running, program, work, device) for device in ("cpu", "cuda"))
         on_cpu, on_gpu = medians_in_turn([cpu.update, gpu.update], rounds)
-        print_row(name, on_cpu, on_gpu, auto.device)
+        print_row(name, on_cpu, on_gpu)
 
 
 def compare_impala(program: str, rounds: int) -> bool:
     layouts = (torch.contiguous_format, torch.channels_last)
     peers = [pytorch_update(layout, tf32) for tf32 in (False, True) for layout in layouts]
     with ExitStack() as running:
-        cpu, gpu = (Agent(running, program, IMPALA, device) for device in ("cpu", "auto"))
+        cpu, gpu = (Agent(running, program, IMPALA, device) for device in ("cpu", "cuda"))
         (core,) = medians_in_turn([cpu.update], 3, warm_up=1)
         ours, *theirs = medians_in_turn([gpu.update, *peers], rounds)
         (budgeted,) = medians_in_turn([lambda: gpu.update(BUDGET_MICROSECONDS)], rounds)
-    print_row("IMPALA, deep torso, 32 unrolls of 20", core, ours, gpu.device)
+    print_row("IMPALA, deep torso, 32 unrolls of 20", core, ours)
     exact, tf32 = min(theirs[:2]).update, min(theirs[2:]).update
     print(f"\nIMPALA on {gpu.device}, beside PyTorch {torch.__version__} in its faster layout:")
     print(f"  float32: {1e3 * exact:.3g} ms, {exact / ours.update:.2f} times rlcore's")
@@ -145,8 +145,8 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=21, choices=range(1, 1001), metavar="N")
     arguments = parser.parse_args()
     torch.backends.cudnn.benchmark = True
-    print("| work | update on a core, ms | on the GPU | gain | act on a core, ms | on the GPU | `auto` |")
-    print("| --- " * 7 + "|")
+    print("| work | update on a core, ms | on the GPU | gain | act on a core, ms | on the GPU |")
+    print("| --- " * 6 + "|")
     for name, work in OTHERS.items():
         compare_with_a_core(arguments.program, name, work, arguments.rounds)
     return 0 if compare_impala(arguments.program, arguments.rounds) else 1

@@ -86,8 +86,8 @@ RLCORE_API rlcore_status rlcore_context_create(const rlcore_allocator *allocator
  *    load OpenBLAS for good. It keeps its own threads and memory, and its results differ between CPUs. `large` is
  *    `off` where the build or the machine lacks it.
  *  - `device`: where agents keep their large layers. It is `cpu` (the default), `cuda` (an NVIDIA GPU, or
- *    RLCORE_ERROR_SYSTEM with the reason) or `auto` (a GPU if one works and the agent would gain). A GPU's driver keeps
- *    its own threads and memory, and its results differ from a CPU's by rounding. Policies, and networks that you
+ *    RLCORE_ERROR_SYSTEM with the reason) or `auto` (the library's choice: in this release, the CPU). A GPU's driver
+ * keeps its own threads and memory, and its results differ from a CPU's by rounding. Policies, and networks that you
  *    create yourself, always use the CPU. */
 RLCORE_API rlcore_status rlcore_context_set(rlcore_context *context, const char *key, const char *value);
 

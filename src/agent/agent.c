@@ -4,7 +4,6 @@
 #include "algos/list.h"
 #include "base/system/float_mode.h"
 #include "io/memory_limit.h"
-#include "learner/device/choice.h"
 #include "learner/driver.h"
 #include "learner/schedules.h"
 #include "learner/state.h"
@@ -50,12 +49,11 @@ rlcore_status rlc_agent_hand_over(rlcore_status status, rlcore_agent *agent, rlc
     return status;
 }
 
-static rlcore_status build(const rlcore_context *context, const rlcore_config *config, bool may_use_device,
-                           rlcore_agent **out)
+static rlcore_status build(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
 {
     RLC_TRY(rlc_agent_start(context, config, out));
     rlcore_agent *agent = *out;
-    RLC_TRY(rlc_learner_create(context, agent->algorithm, agent->settings, may_use_device, &agent->learner));
+    RLC_TRY(rlc_learner_create(context, agent->algorithm, agent->settings, &agent->learner));
     rlc_learner *learner = agent->learner;
     RLC_TRY(rlc_intake_init(&agent->intake, learner));
     RLC_NEW(context, agent->sentences, RLC_FINDING_KINDS);
@@ -64,44 +62,35 @@ static rlcore_status build(const rlcore_context *context, const rlcore_config *c
     return agent->settings->matches.players > 1 ? rlc_seating_create(learner, &agent->seating) : RLCORE_OK;
 }
 
-static rlcore_status create(const rlcore_context *context, const rlcore_config *config, bool may_use_device,
-                            rlcore_agent **out)
+static rlcore_status create(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
 {
     rlcore_agent *agent = NULL;
     const rlc_float_mode host_mode = rlc_float_enter();
-    const rlcore_status status = build(context, config, may_use_device, &agent);
+    const rlcore_status status = build(context, config, &agent);
     rlc_float_leave(host_mode);
     return rlc_agent_hand_over(status, agent, out);
 }
 
-static rlcore_status measure(const rlcore_context *context, const rlcore_config *config, bool may_use_device,
-                             int64_t *bytes)
+static rlcore_status measure(const rlcore_context *context, const rlcore_config *config, int64_t *bytes)
 {
     int64_t measured = 0;
     rlcore_context measuring = *rlc_context_or_default(context);
     measuring.measured = &measured;
     rlcore_agent *agent;
-    RLC_TRY(create(&measuring, config, may_use_device, &agent));
+    RLC_TRY(create(&measuring, config, &agent));
     *bytes = measured;
     rlcore_agent_destroy(agent);
     return RLCORE_OK;
 }
 
-static rlcore_status measure_and_create(const rlcore_context *context, const rlcore_config *config, bool may_use_device,
-                                        rlcore_agent **out)
-{
-    /* Finds a size that is past a limit before gigabytes have gone to the sizes that are not. */
-    int64_t bytes;
-    RLC_TRY(measure(context, config, may_use_device, &bytes));
-    RLC_TRY(rlc_check_memory_limit(context, "the agent", bytes));
-    return create(context, config, may_use_device, out);
-}
-
 rlcore_status rlc_agent_create(const rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
 {
     RLC_CLEAR_OUT(out);
-    const rlcore_status status = measure_and_create(context, config, true, out);
-    return rlc_worth_trying_the_cpu(context, status) ? measure_and_create(context, config, false, out) : status;
+    /* Finds a size that is past a limit before gigabytes have gone to the sizes that are not. */
+    int64_t bytes;
+    RLC_TRY(measure(context, config, &bytes));
+    RLC_TRY(rlc_check_memory_limit(context, "the agent", bytes));
+    return create(context, config, out);
 }
 
 rlcore_status rlcore_agent_create(rlcore_context *context, const rlcore_config *config, rlcore_agent **out)
@@ -115,12 +104,7 @@ rlcore_status rlcore_agent_bytes_needed(rlcore_context *context, const rlcore_co
 {
     RLC_REQUIRE(bytes);
     RLC_TRY(rlc_check_needs(config));
-    RLC_TRY(measure(context, config, true, bytes));
-    if (rlc_context_or_default(context)->device_use != RLC_DEVICE_IF_IT_GAINS) return RLCORE_OK;
-    int64_t on_the_cpu;
-    RLC_TRY(measure(context, config, false, &on_the_cpu));
-    if (on_the_cpu > *bytes) *bytes = on_the_cpu;
-    return RLCORE_OK;
+    return measure(context, config, bytes);
 }
 
 void rlcore_agent_destroy(rlcore_agent *agent)

@@ -26,7 +26,7 @@ struct rlcore_context {
     int32_t threads;
     rlcore_job_system jobs; /* without functions, threads of our own */
     rlc_workers *workers;   /* NULL for one thread */
-    rlc_device_use device_use;
+    bool uses_device;
     const rlc_device_table *device_table; /* NULL if it has yet to be looked for */
     char kernels[16];                     /* a set's name; empty for the default choice */
     atomic_int *users;                    /* see rlc_context_count_user(); NULL in the default context */

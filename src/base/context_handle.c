@@ -77,18 +77,19 @@ static rlcore_status set_kernels(rlcore_context *context, const char *value)
     return RLCORE_OK;
 }
 
-/* With `auto`, only an agent that would gain looks for a GPU, since that takes a second and starts threads. */
+/* `auto` is the CPU until librlcore_cuda has been run and timed on a real GPU. */
 static rlcore_status set_device(rlcore_context *context, const char *value)
 {
     static const char *const uses[] = {"cpu", "auto", "cuda", NULL};
     int32_t use;
     RLC_TRY(rlc_find_name("device", value, rlc_name_in_array, uses, &use));
-    if (use == (int32_t)context->device_use) return RLCORE_OK;
+    const bool uses_device = rlc_same_name(uses[use], "cuda");
+    if (uses_device == context->uses_device) return RLCORE_OK;
     RLC_TRY(expect_unused(context, "device"));
     const rlcore_status status =
-        use == RLC_DEVICE_ALWAYS && !context->device_table ? rlc_find_cuda(&context->device_table) : RLCORE_OK;
+        uses_device && !context->device_table ? rlc_find_cuda(&context->device_table) : RLCORE_OK;
     if (status) return rlc_fail(status, "device is \"cuda\", but %s", rlcore_last_error());
-    context->device_use = (rlc_device_use)use;
+    context->uses_device = uses_device;
     return RLCORE_OK;
 }
 

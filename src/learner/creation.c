@@ -42,7 +42,7 @@ static rlcore_status initialise(rlc_learner *learner)
 }
 
 rlcore_status rlc_learner_create(const rlcore_context *context, const rlc_algorithm *algorithm,
-                                 const rlc_agent_settings *settings, bool may_use_device, rlc_learner **out)
+                                 const rlc_agent_settings *settings, rlc_learner **out)
 {
     assert(!algorithm->logs[RLC_MAX_LOGS] && !algorithm->phases[RLC_MAX_PHASES]);
     RLC_NEW(context, *out, 1);
@@ -56,7 +56,7 @@ rlcore_status rlc_learner_create(const rlcore_context *context, const rlc_algori
     if (!algorithm->source->clones) RLC_TRY(algorithm->source->create(learner));
     RLC_TRY(rlc_demonstrations_init(&learner->cloning.store, context, &learner->encoder, &settings->cloning,
                                     learner->lanes));
-    if (may_use_device) RLC_TRY(rlc_learner_choose_device(learner));
+    RLC_TRY(rlc_learner_choose_device(learner));
     RLC_TRY(rlc_shards_create(learner));
     RLC_TRY(add_scaling(learner));
     RLC_TRY(rlc_watch_init(&learner->watch, context, &learner->encoder, learner->lanes));

@@ -91,7 +91,7 @@ struct rlc_learner {
 
 /* Keeps `settings`. Safe while measuring. On failure, the half-built learner in `out` must still be destroyed. */
 rlcore_status rlc_learner_create(const rlcore_context *context, const rlc_algorithm *algorithm,
-                                 const rlc_agent_settings *settings, bool may_use_device, rlc_learner **out);
+                                 const rlc_agent_settings *settings, rlc_learner **out);
 void rlc_learner_destroy(rlc_learner *learner);
 
 /* For an algorithm's build: adds a network, moved by optimizer number `optimizer`. `name` is a literal. */

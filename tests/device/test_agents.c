@@ -180,33 +180,29 @@ static void a_message_has_the_latest_weights(void **state)
     close_device_context(context);
 }
 
-static void auto_takes_the_device_for_large_networks_alone(void **state)
+static void only_cuda_takes_the_device(void **state)
 {
     (void)state;
     static const struct {
-        const char *algorithm, *settings;
-        bool gains;
+        const char *use, *settings;
+        bool on_device;
     } cases[] = {
-        {"dqn", "observation_shape=4 discrete_actions=2", false},
-        {"ppo", "observation_shape=4 discrete_actions=2 slots=256", false},
-        {"sac", "observation_shape=17 action_low=-1 action_high=1", false},
-        {"ppo", "observation_shape=4 discrete_actions=2 hidden= batch_size=4096 rollout_steps=4096", false},
-        {"ppo", "observation_shape=4 discrete_actions=2 hidden=8 lstm_size=512 slots=16 initialiser=he", false},
-        {"sac", "observation_shape=17 action_low=-1 action_high=1 hidden=512,512 batch_size=256", true},
-        {"dqn", "observation_shape=4,84,84 observation_type=byte torso=shallow discrete_actions=2 replay_size=9", true},
+        {"auto", PIXELS WIDE, false},
+        {"cuda", "observation_shape=4 hidden=3", true},
+        {"cuda", "observation_shape=4 hidden=", false},
+        {"cuda", "entities=4x2", false},
     };
-    rlcore_context *context = device_context("auto");
     for (int32_t i = 0; i < RLC_COUNT_OF(cases); i++) {
-        watched.allocations = 0;
-        rlcore_agent *agent = make_agent(context, cases[i].algorithm, "%s", cases[i].settings);
-        if (is_on_device(agent) != cases[i].gains)
-            fail_test("%s is on %s", cases[i].settings, rlcore_agent_device(agent));
-        assert_int_equal(watched.allocations > 0, cases[i].gains);
-        assert_refused(rlcore_context_set(context, "device", "cpu"), RLCORE_ERROR_ORDER, "device cannot change");
+        rlcore_context *context = device_context(cases[i].use);
+        rlcore_agent *agent = make_agent(context, "dqn", "discrete_actions=2 replay_size=99 %s", cases[i].settings);
+        assert_int_equal(is_on_device(agent), cases[i].on_device);
+        assert_int_equal(watched.allocations > 0, cases[i].on_device);
+        assert_refused(rlcore_context_set(context, "device", i ? "cpu" : "cuda"), RLCORE_ERROR_ORDER,
+                       "device cannot change");
         rlcore_agent_destroy(agent);
+        close_device_context(context);
     }
     assert_null(rlcore_agent_device(NULL));
-    close_device_context(context);
 }
 
 static void the_default_chunk_keeps_to_both_memories(void **state)
@@ -256,7 +252,7 @@ int main(void)
         cmocka_unit_test(a_message_has_the_latest_weights),
         cmocka_unit_test(the_default_chunk_keeps_to_both_memories),
         cmocka_unit_test(a_step_in_pieces_gives_the_same_bits),
-        cmocka_unit_test(auto_takes_the_device_for_large_networks_alone),
+        cmocka_unit_test(only_cuda_takes_the_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -113,29 +113,11 @@ static void each_refused_allocation_on_the_device_is_reported(void **state)
     }
 }
 
-static void auto_uses_the_cpu_after_any_refused_allocation(void **state)
-{
-    (void)state;
-    for (int64_t refused = 1;; refused++) {
-        rlcore_context *context = device_context("auto");
-        watched.refused_allocation = refused;
-        rlcore_agent *agent = make_agent(context, "dqn", LARGE "slots=8 actors=1"), *actor;
-        assert_ok(rlcore_agent_create_actor(agent, &actor));
-        const int32_t on_the_cpu =
-            !strcmp(rlcore_agent_device(agent), "cpu") + !strcmp(rlcore_agent_device(actor), "cpu");
-        rlcore_agent_destroy(actor);
-        rlcore_agent_destroy(agent);
-        close_device_context(context);
-        assert_int_equal(on_the_cpu, watched.allocations >= refused);
-        if (!on_the_cpu) return;
-    }
-}
-
 static rlcore_status create_on_the_device(rlcore_context *context, void *unused)
 {
     (void)unused;
     context->device_table = tested_table();
-    context->device_use = RLC_DEVICE_ALWAYS;
+    context->uses_device = true;
     watched = (device_watch){0};
     const rlcore_status status = try_agent(context, "ppo", "observation_shape=2 discrete_actions=2 hidden=3");
     assert_int_equal(watched.blocks + watched.queues, 0);
@@ -268,7 +250,6 @@ int main(void)
         scratch_test(a_real_fault_loses_the_gpu_but_not_the_checkpoint),
         cmocka_unit_test(a_device_that_does_not_open_or_miscalculates_is_refused),
         cmocka_unit_test(each_refused_allocation_on_the_device_is_reported),
-        cmocka_unit_test(auto_uses_the_cpu_after_any_refused_allocation),
         cmocka_unit_test(each_refused_allocation_on_the_host_is_survived),
         cmocka_unit_test(the_hosts_memory_is_what_was_announced),
         cmocka_unit_test(a_real_gpu_says_how_much_memory_it_has),

@@ -19,7 +19,7 @@ static const char help[] =
     "Options:\n"
     "  --seed N          seed of the whole run (default 0)\n"
     "  --threads N       threads that share the arithmetic (default 1)\n"
-    "  --device NAME     cpu, cuda, or auto for a GPU if the networks are large (default)\n"
+    "  --device NAME     cpu, cuda (never run on a real GPU), or auto, which is the CPU (default)\n"
     "  --set KEY=VALUE   change a setting of the agent or the trainer; can be repeated\n"
     "  --config FILE     read settings from JSON, such as another run's settings.json\n"
     "  --demonstrations FILE\n"

@@ -4,27 +4,16 @@
 #include "learner/device/choice.h"
 #include "policy/description.h"
 
-static rlcore_status build_once(const rlcore_context *context, const rlcore_agent *learner, bool may_use_device,
-                                rlcore_agent **out)
+/* All of an actor but its channel and its seed. */
+static rlcore_status build(const rlcore_context *context, const rlcore_agent *learner, rlcore_agent **out)
 {
     RLC_TRY(rlc_agent_start(context, learner->config, out));
     rlcore_agent *agent = *out;
     RLC_TRY(rlc_description_set(context, &agent->space_description, learner->space_description));
     RLC_TRY(rlc_actor_create(context, learner->learner, agent->config->values, &agent->actor));
     rlc_actor *actor = agent->actor;
-    if (may_use_device)
-        RLC_TRY(rlc_actor_choose_device(context, actor->network, agent->settings->slots, &actor->device));
+    RLC_TRY(rlc_actor_choose_device(context, actor->network, agent->settings->slots, &actor->device));
     return rlc_agent_add_slots(agent, &actor->encoder, actor->network, learner->selector.head);
-}
-
-/* All of an actor but its channel and its seed. */
-static rlcore_status build(const rlcore_context *context, const rlcore_agent *learner, rlcore_agent **out)
-{
-    const rlcore_status status = build_once(context, learner, true, out);
-    if (!rlc_worth_trying_the_cpu(context, status)) return status;
-    rlcore_agent_destroy(*out);
-    *out = NULL;
-    return build_once(context, learner, false, out);
 }
 
 /* The step count keeps an actor that is made again, after a load for instance, from repeating its draws. */

@@ -1,4 +1,4 @@
-/* Whether a context wants a device, and how one is found. C++ reads it too. */
+/* How a device is found. C++ reads it too. */
 #ifndef RLC_BASE_DEVICE_CHOICE_H
 #define RLC_BASE_DEVICE_CHOICE_H
 
@@ -6,8 +6,6 @@
 
 /* Bytes in the `text` that a device writes its name or a failure to. */
 #define RLC_DEVICE_TEXT 400
-
-typedef enum rlc_device_use { RLC_DEVICE_NEVER, RLC_DEVICE_IF_IT_GAINS, RLC_DEVICE_ALWAYS } rlc_device_use;
 
 /* See tensor/device/table.h. */
 typedef struct rlc_device_table rlc_device_table;

@@ -11,11 +11,4 @@ rlcore_status rlc_learner_choose_device(rlc_learner *learner);
 rlcore_status rlc_actor_choose_device(const rlcore_context *context, rlcore_network *network, int32_t slots,
                                       rlc_device **out);
 
-/* Whether a creation that ended this way should be tried again without a device. */
-static inline bool rlc_worth_trying_the_cpu(const rlcore_context *context, rlcore_status status)
-{
-    return rlc_context_or_default(context)->device_use == RLC_DEVICE_IF_IT_GAINS &&
-           (status == RLCORE_ERROR_MEMORY || status == RLCORE_ERROR_SYSTEM);
-}
-
 #endif
