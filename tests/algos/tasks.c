@@ -118,6 +118,17 @@ static uint8_t step_picture(episode *state, const float *action, float *reward)
 const task picture = {"observation_shape=4,4 observation_type=byte extra_features=1 torso=4x2s2", show_picture,
                       step_picture};
 
+static void show_crowd(const episode *state, float *row)
+{
+    const int32_t count = 1 + state->allowed % 3, nearest = state->allowed / 3 % count;
+    row[0] = state->sign;
+    row[1] = (float)count;
+    for (int32_t i = 0; i < 3; i++) row[2 + i] = i >= count ? NAN : i % 2 ? 300 : -400;
+    row[2 + nearest] = 50 * (side(state->position) + state->position);
+}
+
+const task crowd = {"observation_shape=1 entities=3x1", show_crowd, step_picture};
+
 /* Plays an episode with the policy if there is one, or else trains the agent on one. Returns its sum of rewards. */
 static double play_episode(rlcore_agent *agent, rlcore_policy *policy, const task *chosen, rlc_random *random)
 {

@@ -33,6 +33,9 @@ extern const task recall;
 /* Say which side of a byte image is lit, or the other if an extra feature says so. */
 extern const task picture;
 
+/* The same for the side of a list's nearest entry. */
+extern const task crowd;
+
 /* Trains in one slot for up to 20,000 updates, until the greedy policy has scored `mark` at three evaluations in a
  * row. Returns whether it did. */
 bool reaches(const rlcore_config *config, const task *chosen, double mark);

@@ -115,6 +115,12 @@ static void every_algorithm_learns_from_bytes_and_extra_features(void **unused)
     assert_int_equal(teach((lesson){&picture, BRISK, "", 0.8, false}), algorithm_count());
 }
 
+static void every_algorithm_learns_from_a_list(void **unused)
+{
+    (void)unused;
+    assert_int_equal(teach((lesson){&crowd, BRISK " entity_width=16", "", 0.8, false}), algorithm_count());
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -127,6 +133,7 @@ int main(void)
         cmocka_unit_test(an_lstm_remembers),
         cmocka_unit_test(stacked_frames_remember_too),
         cmocka_unit_test(every_algorithm_learns_from_bytes_and_extra_features),
+        cmocka_unit_test(every_algorithm_learns_from_a_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
