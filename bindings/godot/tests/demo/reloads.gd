@@ -1,0 +1,36 @@
+extends Node
+## Reloads the cars 100 times, learning, saving and playing in each, and counts what is left over.
+## Only a debug build of Godot counts bytes, among which are all of a brain's.
+
+const WARM_UP := 5
+const RELOADS := 100
+
+
+func run() -> bool:
+	get_tree().change_scene_to_file("res://cars/cars.tscn")
+	var before := PackedInt64Array([0, 0])
+	var after := PackedInt64Array([0, 0])
+	for i in WARM_UP + RELOADS:
+		await _live()
+		after[0] = OS.get_static_memory_usage()
+		after[1] = int(Performance.get_monitor(Performance.OBJECT_COUNT))
+		if i == WARM_UP - 1:
+			before[0] = after[0]
+			before[1] = after[1]
+		get_tree().reload_current_scene()
+	print("%d reloads: %+d bytes, %+d objects" % [RELOADS, after[0] - before[0], after[1] - before[1]])
+	return after[0] <= before[0] and after[1] == before[1]
+
+
+func _live() -> void:
+	await get_tree().scene_changed
+	seed(1)
+	var cars: Cars = get_tree().current_scene
+	cars.brain.checkpoint_path = "user://reloads.safetensors"
+	cars.is_script_teaching = true
+	await get_tree().create_timer(0.2).timeout
+	cars.brain.save_checkpoint()
+	await cars.brain.checkpoint_saved
+	cars.brain.policy = load("res://cars/trained.safetensors")
+	cars.brain.learning = false
+	await get_tree().create_timer(0.2).timeout
