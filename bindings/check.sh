@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Lints and tests bindings on their real runtimes, against build/librlcore.so.
-# Usage: bindings/check.sh [csharp|lua|love]...
+# Lints and tests bindings on their real runtimes, against build/librlcore.so. Godot's links its own copy.
+# Usage: bindings/check.sh [csharp|lua|love|godot]...
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -11,12 +11,15 @@ for part; do
     csharp) packages+=(mono-mcs) ;;
     lua) packages+=(luajit lua-check) ;;
     love) packages+=(love xvfb xauth libgl1-mesa-dri) ;;
-    *) echo "check.sh: there is no \"$part\"; name csharp, lua or love" >&2 && exit 2 ;;
+    godot) packages+=(unzip clang-tidy) ;;
+    *) echo "check.sh: there is no \"$part\"; name csharp, lua, love or godot" >&2 && exit 2 ;;
     esac
 done
 ./dev install "${packages[@]}"
-[[ -f build/build.ninja ]] || meson setup build >/dev/null
-meson compile -C build rlcore:shared_library >/dev/null
+if [[ $* != godot ]]; then
+    [[ -f build/build.ninja ]] || meson setup build >/dev/null
+    meson compile -C build rlcore:shared_library >/dev/null
+fi
 python3 -m bindings.generate --check
 python3 bindings/check_quotes.py
 
@@ -52,6 +55,10 @@ check_lua() {
 check_love() {
     cd lua
     XDG_DATA_HOME=$work xvfb-run --auto-servernum love tests/love
+}
+
+check_godot() {
+    godot/check.sh
 }
 
 for part; do

@@ -1,14 +1,15 @@
-"""Checks that the pages' C#, Lua, C++, CMake and Meson snippets are quoted from files that the checks run."""
+"""Checks that the pages' snippets in languages other than C and Python are quoted from files that the checks run."""
 
 import re
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = ("docs/csharp.md", "docs/lua.md", "docs/cpp.md")
+PAGES = ("docs/csharp.md", "docs/lua.md", "docs/cpp.md", "docs/godot.md")
 SOURCES = {
     "csharp": "bindings/csharp/**/*.cs",
     "lua": "bindings/lua/**/*.lua",
+    "gdscript": "bindings/godot/**/*.gd",
     "cpp": "examples/cpp/*pp",
     "cmake": "examples/cpp/CMakeLists.txt",
     "meson": "examples/cpp/meson.build",
