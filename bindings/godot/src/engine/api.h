@@ -33,6 +33,7 @@
     X(GDExtensionInterfaceObjectSetInstanceBinding, object_set_instance_binding) \
     X(GDExtensionInterfacePackedByteArrayOperatorIndex, packed_byte_array_operator_index) \
     X(GDExtensionInterfacePackedByteArrayOperatorIndexConst, packed_byte_array_operator_index_const) \
+    X(GDExtensionInterfacePackedFloat32ArrayOperatorIndex, packed_float32_array_operator_index) \
     X(GDExtensionInterfacePrintError, print_error) \
     X(GDExtensionInterfacePrintWarning, print_warning) \
     X(GDExtensionInterfaceRefSetObject, ref_set_object) \

@@ -239,14 +239,19 @@ gd_value *gd_evaluate(const gd_value *left, GDExtensionVariantOperator operation
     return result;
 }
 
-gd_value *gd_call(const gd_value *self, const char *method, const gd_value *const *arguments)
+gd_value *gd_call_named(const gd_value *self, const gd_value *method, const gd_value *const *arguments)
 {
     gd_value *result = gd_null();
     GDExtensionCallError error;
-    gd.variant_call((void *)self, gd_data(gd_name(method)), (const GDExtensionConstVariantPtr *)arguments,
-                    count_of(arguments), result, &error);
-    if (error.error) gd.print_error("Godot refused a call from rlcore.", method, __FILE__, __LINE__, false);
+    gd.variant_call((void *)self, gd_data(method), (const GDExtensionConstVariantPtr *)arguments, count_of(arguments),
+                    result, &error);
+    if (error.error) gd.print_error("Godot refused a call from rlcore.", gd_to_text(method), __FILE__, __LINE__, false);
     return result;
+}
+
+gd_value *gd_call(const gd_value *self, const char *method, const gd_value *const *arguments)
+{
+    return gd_call_named(self, gd_name(method), arguments);
 }
 
 gd_value *gd_call_static(const char *class_name, const char *method, const gd_value *argument)

@@ -74,6 +74,8 @@ void gd_set(gd_value *owner, const gd_value *key, const gd_value *value);
 gd_value *gd_evaluate(const gd_value *left, GDExtensionVariantOperator operation, const gd_value *right);
 
 gd_value *gd_call(const gd_value *self, const char *method, const gd_value *const *arguments);
+/* For a loop, which can make the method's gd_name() once: that costs more than most calls. */
+gd_value *gd_call_named(const gd_value *self, const gd_value *method, const gd_value *const *arguments);
 gd_value *gd_call_static(const char *class_name, const char *method, const gd_value *argument);
 bool gd_script_has(GDExtensionObjectPtr object, const char *method);
 /* `argument` can be NULL. Returns NULL if the script has no method that takes it. The script may free any object. */

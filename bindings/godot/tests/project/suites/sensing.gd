@@ -17,6 +17,10 @@ func test_rays_in_2d() -> void:
 	sensor.collision_mask = 3
 	sensor.collide_with_areas = true
 	_check_shares(sensor.sense(), [0.2, 0.6, 0.4])
+	sensor.length = 200
+	_check_shares(sensor.sense(), [0.1, 0.3, 0.2])
+	sensor.reparent(self)
+	_check_shares(sensor.sense(), [0.1, 0.05, 0.2])
 
 
 func test_rays_in_3d() -> void:
