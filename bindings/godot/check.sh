@@ -28,7 +28,7 @@ play() { run "$1" --no-header --fixed-fps 60 "${@:2}"; }
 # unpack NAME: adds the zip to the project $work/NAME, as a user would.
 unpack() {
     unzip -q "$zip" -d "$work/$1"
-    # A headless Godot 4.6 crashes at exit in the run that discovers any extension, so tell it beforehand.
+    # A headless Godot 4.6 crashes at exit in the run that discovers any extension's classes, so tell it beforehand.
     mkdir "$work/$1/.godot"
     echo res://addons/rlcore/rlcore.gdextension >"$work/$1/.godot/extension_list.cfg"
     run "$godot" --path "$work/$1" --import
@@ -107,13 +107,12 @@ check_demo() {
     make_demo
     demo_check "$godot" keyboard 1
     demo_check "$godot" laps 1 3 10
-    demo_check "$godot" laps 1 0 600
+    demo_check "$godot" laps 1 0 300
     demo_check "$godot" reloads
     cp -r "$work/demo" "$work/trained"
-    for scene in cars; do
-        rm "$work/trained/$scene/trained.safetensors"
+    for scene in cars duel; do
         play "$godot" --path "$work/trained" "$scene/$scene.tscn" -- --train=5
-        [[ -s $work/trained/$scene/trained.safetensors ]] || fail "--train saved no policy for $scene"
+        ! cmp -s "$work"/{demo,trained}/$scene/trained.safetensors || fail "--train saved no policy for $scene"
     done
 }
 
@@ -124,6 +123,7 @@ check_exported() {
     make_demo
     export_game demo
     demo_check "$work/demo-game/game.x86_64" race 1
+    demo_check "$work/demo-game/game.x86_64" duels 1
     demo_check "$work/demo-game/game.x86_64" reloads
 }
 

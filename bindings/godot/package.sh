@@ -13,7 +13,7 @@ godot=$(command -v "${GODOT:-godot}") || { echo "package.sh: set GODOT to Godot 
 
 # link COMPILER PLATFORM FILE [OPTION]...
 link() {
-    ninja -C "$work/$2" --quiet librlcore.a
+    quietly ninja -C "$work/$2" librlcore.a
     "$1" -std=c11 -O2 -Wall -Wextra -Wshadow -Wmissing-prototypes -Wvla -Werror -shared -fPIC -fvisibility=hidden -s \
         -Iinclude -Ibindings/godot/src -isystem "$work" bindings/godot/src/{,*/}*.c "$work/$2/librlcore.a" \
         -o "$addon/$3" "${@:4}"

@@ -3,7 +3,7 @@ extends Node2D
 ## A duel against a policy that taught itself. Until you press a key, it plays both sides.
 
 const TRAINING_RINGS := 32
-const LEVELS: Dictionary[Key, float] = {KEY_1: 6.0, KEY_2: 2.5, KEY_3: 1.0}
+const LEVELS: Dictionary[Key, float] = {KEY_1: 3.0, KEY_2: 1.0, KEY_3: 0.3}
 
 var rings: Array[Ring] = []
 var wins: Array[int] = [0, 0]

@@ -153,8 +153,9 @@ static const gd_value *override_action(void *instance, const gd_value *value)
 
 static const gd_method virtuals[] = {
     {"_observe", .result = {.type = GD_ANY},
-     .help = "Required. Return an array of what the character knows: numbers, bools, vectors, colours and arrays of "
-             "them, in any units. It must always come to the same count of numbers."},
+     .help = "Return an array of what the character knows: numbers, bools, vectors, colours and arrays of them, in any "
+             "units. It must always come to the same count of numbers. Required, unless [method _get_entities] tells "
+             "all."},
     {"_act", .parameters = {{"action", GD_TYPE(ARRAY)}},
      .help = "Required. Carry out [param action], and hold it until the next. It has an [int] for each of [member "
              "RLBrain.discrete_actions], and then a [float] for each of [member RLBrain.action_low]."},

@@ -18,9 +18,8 @@ static int32_t next_number(const char **text)
 
 static void read_sizes(rows *self, const rlcore_config *config)
 {
-    self->observation_size = 1;
-    for (const char *text = settings_text(config, "observation_shape"); *text;)
-        self->observation_size *= next_number(&text);
+    const char *shape = settings_text(config, "observation_shape");
+    for (self->observation_size = *shape != 0; *shape;) self->observation_size *= next_number(&shape);
     self->observation_size += settings_count(config, "extra_features");
 
     for (const char *text = settings_text(config, "discrete_actions"); *text; self->choice_count++)
@@ -101,12 +100,20 @@ static bool ask_for_numbers(character *const *seated, const char *method, mistak
     return !fault || character_complain(*seated, kind, gd_format("%s() returned %s.", method, fault));
 }
 
+static bool has_method(character *const *seated, const char *method)
+{
+    return gd_script_has((*seated)->instance.object, method);
+}
+
 bool rows_measure(character *const *seated, int64_t *count)
 {
+    const bool has_lists = has_method(seated, "_get_entities");
+    *count = 0;
+    if (has_lists && !has_method(seated, "_observe")) return true;
     const gd_value *answer = ask(seated, "_observe", MISTAKE_OBSERVATION);
     if (!answer) return false;
     const char *fault = numbers_flatten(answer, NULL, 0, count);
-    if (!fault && *count) return true;
+    if (!fault && (*count || has_lists)) return true;
     return character_complain(
         *seated, MISTAKE_OBSERVATION,
         gd_format("_observe() returned %s, where a finite number should be.", fault ? fault : "an empty array"));
@@ -133,7 +140,7 @@ static bool read_list(const rows *self, character *owner, const gd_value *list, 
 
 static bool read_lists(const rows *self, character *const *seated, float *numbers)
 {
-    if (!self->list_count && gd_script_has((*seated)->instance.object, "_get_entities"))
+    if (!self->list_count && has_method(seated, "_get_entities"))
         return character_complain(*seated, MISTAKE_ENTITIES, "It has _get_entities(), but its brain has no entities.");
     if (!self->list_count) return true;
     const gd_value *lists = ask(seated, "_get_entities", MISTAKE_ENTITIES);
@@ -151,18 +158,23 @@ static bool read_lists(const rows *self, character *const *seated, float *number
 static bool read_mask(const rows *self, character *const *seated, float *mask)
 {
     for (int32_t i = 0; i < self->mask_size; i++) mask[i] = 1;
-    if (!gd_script_has((*seated)->instance.object, "_get_action_mask")) return true;
+    if (!has_method(seated, "_get_action_mask")) return true;
     if (!self->mask_size)
         return character_complain(*seated, MISTAKE_MASK, "It has _get_action_mask(), but its brain began without one.");
     return ask_for_numbers(seated, "_get_action_mask", MISTAKE_MASK, mask, self->mask_size, "the options come to");
+}
+
+static bool read_observation(const rows *self, character *const *seated, float *numbers)
+{
+    if (!self->observation_size && !has_method(seated, "_observe")) return true;
+    return ask_for_numbers(seated, "_observe", MISTAKE_OBSERVATION, numbers, self->observation_size, self->origin);
 }
 
 bool rows_observe(rows *self, character *const *seated)
 {
     /* The batch is not in use while scripts run. */
     float *row = self->batch_observations;
-    if (!ask_for_numbers(seated, "_observe", MISTAKE_OBSERVATION, row, self->observation_size, self->origin) ||
-        !read_lists(self, seated, row + self->observation_size) ||
+    if (!read_observation(self, seated, row) || !read_lists(self, seated, row + self->observation_size) ||
         !read_mask(self, seated, row + self->row_size - self->mask_size))
         return false;
     memcpy(rows_observation(self, (*seated)->slot), row, (size_t)self->row_size * sizeof *row);

@@ -6,7 +6,7 @@
 
 #include <rlcore/rlcore.h>
 
-enum { MAX_LISTS = 64 };
+enum { MAX_LISTS = 8 };
 
 typedef struct rows {
     const char *origin; /* where the sizes came from, for messages */
@@ -28,7 +28,7 @@ float *rows_action(const rows *self, int32_t slot);
 
 /* Those below log any mistake, and return false for it. They also do if the character left its seat meanwhile. */
 
-/* Counts the numbers in its observation. */
+/* Counts the numbers in its observation, which can be none if it has lists. */
 bool rows_measure(character *const *seated, int64_t *count);
 /* Asks its script for everything in its slot's row, which stays as it was on failure. */
 bool rows_observe(rows *self, character *const *seated);

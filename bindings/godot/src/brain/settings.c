@@ -117,7 +117,8 @@ static void set(void *instance, const gd_property *property, const gd_value *val
 {
     brain *self = instance;
     const char *key = property->value.name, *text = print(value);
-    if (self->agent && strcmp(text, print(get(self, property))) != 0 && rlcore_agent_set(self->agent, key, text)) {
+    const bool is_change = strcmp(text, print(get(self, property))) != 0;
+    if (self->agent && is_change && rlcore_agent_set(self->agent, key, text)) {
         brain_report(self, gd_format("Cannot change %s", key));
         return;
     }
@@ -125,7 +126,8 @@ static void set(void *instance, const gd_property *property, const gd_value *val
         gd_call(&self->settings, "erase", GD_ARGS(gd_string(key)));
     else
         gd_set(&self->settings, gd_string(key), gd_construct(gd_type(value), GD_ARGS(value)));
-    self->must_restart |= self->has_failed;
+    /* These two shape the rows and the seats, also for a policy. */
+    self->must_restart |= self->has_failed || (is_change && (!strcmp(key, "entities") || !strcmp(key, "players")));
     gd_call(gd_self(self), "update_configuration_warnings", NULL);
 }
 

@@ -67,8 +67,10 @@ static bool begin_playing(brain *self)
         return gd_error(self, "It has nothing to play. Give it a policy, or turn learning on.");
 
     const int32_t players = players_of(self), slots = slots_wanted(self, players, USUAL_PLAYING_SLOTS);
-    if (status || rlcore_policy_set(self->player, "slots", gd_format("%d", slots)))
-        return brain_report(self, "Cannot play its policy");
+    const gd_value *rooms = gd_get(gd_self(self), gd_name("entities"));
+    if (!status && gd_is_true(rooms)) status = rlcore_policy_set(self->player, "entities", gd_to_text(rooms));
+    if (!status) status = rlcore_policy_set(self->player, "slots", gd_format("%d", slots));
+    if (status) return brain_report(self, "Cannot play its policy");
     startup_set_temperature(self);
     return open_roster(self, players, slots) &&
            open_rows(self, rlcore_policy_config(self->player), "the brain's policy takes");
@@ -134,8 +136,10 @@ static rlcore_status create(const brain *self, int64_t observation_size, bool ha
     rlcore_status status = settings_make_config(self, &config);
     /* What only the critic sees must be among the extra features. */
     const int32_t hidden = status ? 0 : settings_count(config, "critic_features");
-    if (!status) status = set_count(config, "observation_shape", observation_size - hidden);
-    if (!status) status = set_count(config, "extra_features", hidden);
+    const int64_t extras = hidden < observation_size ? hidden : observation_size;
+    if (!status && extras < observation_size)
+        status = set_count(config, "observation_shape", observation_size - extras);
+    if (!status) status = set_count(config, "extra_features", extras);
     if (!status) status = set_count(config, "slots", self->roster.slot_count);
     if (!status) status = rlcore_config_set(config, "action_mask", has_mask ? "true" : "false");
     if (!status) status = rlcore_agent_create(self->context, config, out);

@@ -7,19 +7,27 @@ const RELOADS := 100
 
 
 func run() -> bool:
-	get_tree().change_scene_to_file("res://cars/cars.tscn")
 	var before := PackedInt64Array([0, 0])
 	var after := PackedInt64Array([0, 0])
-	for i in WARM_UP + RELOADS:
-		await _live()
-		after[0] = OS.get_static_memory_usage()
-		after[1] = int(Performance.get_monitor(Performance.OBJECT_COUNT))
-		if i == WARM_UP - 1:
-			before[0] = after[0]
-			before[1] = after[1]
-		get_tree().reload_current_scene()
+	# GDScript itself holds one more object once this function has been resumed.
+	for i in 2:
+		await _reload(WARM_UP, before)
+	await _reload(RELOADS, after)
 	print("%d reloads: %+d bytes, %+d objects" % [RELOADS, after[0] - before[0], after[1] - before[1]])
 	return after[0] <= before[0] and after[1] == before[1]
+
+
+## Counts with no scene open, since the numbers in its nodes' names grow longer.
+func _reload(times: int, counts: PackedInt64Array) -> void:
+	get_tree().change_scene_to_file("res://cars/cars.tscn")
+	await _live()
+	for i in times:
+		get_tree().reload_current_scene()
+		await _live()
+	get_tree().unload_current_scene()
+	await get_tree().create_timer(0.2).timeout
+	counts[0] = OS.get_static_memory_usage()
+	counts[1] = int(Performance.get_monitor(Performance.OBJECT_COUNT))
 
 
 func _live() -> void:
