@@ -57,8 +57,8 @@ static int32_t step(void *instance, const float *action, void *observation, floa
 
 static rlcore_env *slow_down(slow_env *model, rlcore_config *agent)
 {
-    static const char *const keys[] = {"observation_shape", "observation_type", "discrete_actions", "action_low",
-                                       "action_high"};
+    static const char *const keys[] = {"observation_shape", "observation_type", "entities",
+                                       "discrete_actions",  "action_low",       "action_high"};
     char spaces[1024] = "", value[128];
     require(rlcore_env_write_spaces(model->inner, agent));
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {

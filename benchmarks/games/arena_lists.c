@@ -17,28 +17,9 @@ static void start_with_few(void *world, dice *luck, int32_t players)
     arena_start(world, luck, players, FEW);
 }
 
-/* Returns the end of its room. */
-static float *write_list(float *list, int32_t room, point from, const point *things, int32_t count)
-{
-    *list++ = (float)count;
-    for (int32_t i = 0; i < count; i++) {
-        list[2 * i] = things[i].x - from.x;
-        list[2 * i + 1] = things[i].y - from.y;
-    }
-    return list + 2 * room;
-}
-
-static float *write_row(const arena *self, int32_t bot, int32_t room, float *row)
-{
-    *row++ = self->bots[bot].x;
-    *row++ = self->bots[bot].y;
-    row = write_list(row, room, self->bots[bot], self->chasers, self->chaser_count);
-    return write_list(row, room, self->bots[bot], self->pickups, self->pickup_count);
-}
-
 static void look_with_room(const arena *self, int32_t room, float *rows)
 {
-    for (int32_t bot = 0; bot < self->bot_count; bot++) rows = write_row(self, bot, room, rows);
+    for (int32_t bot = 0; bot < self->bot_count; bot++) rows = rlc_chase_write_row(self, bot, room, rows);
 }
 
 static void look(const void *world, dice *luck, float *rows)
@@ -62,7 +43,7 @@ static void look_with_vast_room(const void *world, dice *luck, float *rows)
 /* The offset to the nearest, or one from far away if there are none. */
 static float *write_nearest(float *to, point from, const point *things, int32_t count)
 {
-    const point nearest = count ? things[arena_nearest(things, count, from)] : (point){from.x + 400, from.y + 300};
+    const point nearest = count ? things[rlc_chase_nearest(things, count, from)] : (point){from.x + 400, from.y + 300};
     *to++ = nearest.x - from.x;
     *to++ = nearest.y - from.y;
     return to;
@@ -74,7 +55,7 @@ static void look_as_team(const void *world, dice *luck, float *rows)
     (void)luck;
     const arena *self = world;
     for (int32_t bot = 0; bot < self->bot_count; bot++, rows += TEAM_FLOATS) {
-        float *list = rows = write_row(self, bot, ARENA_CROWD, rows);
+        float *list = rows = rlc_chase_write_row(self, bot, ARENA_CROWD, rows);
         *list++ = (float)(self->bot_count - 1);
         for (int32_t other = 0; other < self->bot_count; other++) {
             if (other == bot) continue;

@@ -15,7 +15,7 @@ static void see_nearest(point from, const point *things, int32_t count, float *s
     for (int32_t rank = 0; rank < SEEN; rank++, sightings += SIGHTING) {
         sightings[PRESENT] = sightings[ACROSS] = sightings[DOWN] = 0;
         if (rank >= count) continue;
-        point *nearest = &left[arena_nearest(left, count, from)];
+        point *nearest = &left[rlc_chase_nearest(left, count, from)];
         sightings[PRESENT] = 1;
         sightings[ACROSS] = nearest->x - from.x;
         sightings[DOWN] = nearest->y - from.y;

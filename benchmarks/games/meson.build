@@ -4,7 +4,7 @@ games = static_library('games',
   'battery.c', 'cannon.c', 'cave.c', 'harvester.c', 'mole.c', 'tram.c',
   'arena.c', 'arena_lists.c', 'arena_nearest.c', 'targets.c', 'vault.c',
   'solved.c', 'solved_rules.c',
-  include_directories: public_include,
+  include_directories: private_include, # for the arena's rules
 )
 
 # Whatever uses this chooses which build of rlcore to link.

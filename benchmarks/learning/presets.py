@@ -97,6 +97,7 @@ RULES = {
     "ppo-cartpole-memory": Rule(20, 18),  # its steps vary tenfold from seed to seed
     "ppo-connect-four": Rule(1, 1),  # minutes long; `./dev scores matches` runs more seeds
     "ppo-sumo": Rule(5, 4),
+    "ppo-arena": Rule(3),
     "*": Rule(10, 9),
 }
 

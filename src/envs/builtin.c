@@ -7,7 +7,7 @@
 static const rlc_task *const tasks[] = {
     &rlc_cartpole_v0, &rlc_cartpole_v1,     &rlc_pendulum,   &rlc_mountain_car, &rlc_mountain_car_continuous,
     &rlc_acrobot,     &rlc_bsuite_cartpole, &rlc_catch,      &rlc_catch_pixels, &rlc_cartpole_no_velocity,
-    &rlc_tic_tac_toe, &rlc_connect_four,    &rlc_kuhn_poker, &rlc_sumo,
+    &rlc_tic_tac_toe, &rlc_connect_four,    &rlc_kuhn_poker, &rlc_sumo,         &rlc_arena_task,
 };
 
 const char *rlcore_env_name(int32_t index)
@@ -89,7 +89,7 @@ static int32_t step_match(void *instance, const float *actions, void *observatio
     rewards[0] = (float)outcome.reward;
     rewards[1] = 0 - rewards[0];
     *end = copy->shows_ending = outcome.terminated;
-    if (outcome.terminated) memcpy(copy->ending, copy->state, sizeof copy->ending);
+    if (outcome.terminated) memcpy(copy->ending, copy->state, (size_t)state_size(copy->task) * sizeof *copy->state);
     return 0;
 }
 

@@ -32,20 +32,28 @@ static rlcore_status allocate_copies(rlcore_env *env)
     RLC_NEW(context, env->spare_row, env->copy_bytes);
     RLC_NEW(context, env->moving, (int64_t)env->count * env->players);
     memset(env->moving, 1, (size_t)env->count * (size_t)env->players);
-    if (env->task) RLC_NEW(context, env->task_instances, env->count);
+    return RLCORE_OK;
+}
+
+static rlcore_status create_task_instances(rlcore_env *env)
+{
+    const int64_t size = env->calls.state_size, each = env->task->game ? 2 * size : size;
+    RLC_NEW(env->context, env->task_instances, env->count);
+    RLC_NEW(env->context, env->task_states, env->count * each);
+    for (int32_t i = 0; i < env->count; i++) {
+        double *state = env->task_states + i * each;
+        env->task_instances[i] =
+            (rlc_task_instance){.task = env->task, .state = state, .ending = env->task->game ? state + size : NULL};
+        env->instances[i] = &env->task_instances[i];
+    }
     return RLCORE_OK;
 }
 
 static rlcore_status create_instances(rlcore_env *env)
 {
     for (int32_t i = 0; i < env->count; i++) {
-        if (env->task) {
-            env->task_instances[i].task = env->task;
-            env->instances[i] = &env->task_instances[i];
-        } else {
-            RLC_TRY(rlc_env_callback_failed(env, "create", i, env->calls.create(env->calls.user, &env->instances[i])));
-            env->created++;
-        }
+        RLC_TRY(rlc_env_callback_failed(env, "create", i, env->calls.create(env->calls.user, &env->instances[i])));
+        env->created++;
     }
     return RLCORE_OK;
 }
@@ -64,7 +72,7 @@ static rlcore_status init(rlcore_env *env, const rlcore_env_callbacks *calls, co
     env->players = rlc_max(calls->players, 1);
     env->copy_bytes = (int64_t)env->players * env->spaces.row_bytes;
     RLC_TRY(allocate_copies(env));
-    RLC_TRY(create_instances(env));
+    RLC_TRY(env->task ? create_task_instances(env) : create_instances(env));
     return rlcore_env_seed(env, seed);
 }
 
@@ -145,8 +153,8 @@ void rlcore_env_destroy(rlcore_env *env)
     for (int32_t i = 0; i < env->created && env->calls.destroy; i++)
         env->calls.destroy(env->calls.user, env->instances[i]);
     rlcore_config_destroy(env->space_config);
-    void *const blocks[] = {env->instances, env->task_instances, env->streams,   env->steps,
-                            env->moving,    env->states,         env->spare_row, env->named};
+    void *const blocks[] = {env->instances, env->task_instances, env->task_states, env->streams, env->steps,
+                            env->moving,    env->states,         env->spare_row,   env->named};
     for (int32_t i = 0; i < RLC_COUNT_OF(blocks); i++) rlc_free(env->context, blocks[i]);
     rlc_free(env->context, env);
 }
@@ -177,6 +185,14 @@ rlcore_status rlcore_env_get(const rlcore_env *env, rlcore_env_property property
 int32_t rlc_env_players(const rlcore_env *env)
 {
     return env->players;
+}
+
+void rlc_env_clear_past_counts(const rlcore_env *env, void *observations)
+{
+    const rlc_lists *lists = &env->spaces.lists;
+    for (int64_t row = 0; row < (int64_t)env->count * env->players; row++)
+        for (int32_t i = 0; i < lists->count; i++)
+            rlc_list_clear_rest(&lists->at[i], (char *)observations + row * env->spaces.row_bytes);
 }
 
 rlcore_status rlcore_env_row_sizes(const rlcore_env *env, int32_t *observation_bytes, int32_t *action_floats)

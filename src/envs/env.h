@@ -13,6 +13,9 @@ void rlc_env_visit(rlcore_env *env, rlc_visitor *visitor);
 
 int32_t rlc_env_players(const rlcore_env *env);
 
+/* Zeroes the unused room of the lists in all copies' rows: whatever a host left there must reach no file. */
+void rlc_env_clear_past_counts(const rlcore_env *env, void *observations);
+
 /* Whether a seat of a running copy has a move. */
 bool rlc_env_moves(const rlcore_env *env, int32_t index, int32_t seat);
 

@@ -10,10 +10,10 @@
 /* The instance of a built-in environment's callbacks. */
 typedef struct rlc_task_instance {
     const rlc_task *task;
-    double state[RLC_MAX_TASK_STATE];
+    double *state;
     /* A match restarts within the step that ends it, so its last move would never be drawn without these. */
     bool shows_ending;
-    double ending[RLC_MAX_TASK_STATE];
+    double *ending; /* NULL for one player */
 } rlc_task_instance;
 
 struct rlcore_env {
@@ -35,9 +35,10 @@ struct rlcore_env {
     int32_t *steps;
     bool *named; /* scratch, for finding a copy that a call names twice */
 
-    uint8_t *moving; /* [count, players] */
-    double *states;  /* [count, state size], for visiting */
-    char *spare_row; /* a copy's observations that nobody asked for */
+    double *task_states; /* what the task instances point into */
+    uint8_t *moving;     /* [count, players] */
+    double *states;      /* [count, state size], for visiting */
+    char *spare_row;     /* a copy's observations that nobody asked for */
 };
 
 rlcore_status rlc_task_find(const char *name, const rlc_task **task);

@@ -1,5 +1,6 @@
 sources += files(
   'acrobot.c',
+  'arena/arena_task.c',
   'bsuite_cartpole.c',
   'builtin.c',
   'canvas.c',

@@ -6,8 +6,6 @@
 #include "base/random.h"
 #include "envs/canvas.h"
 
-#define RLC_MAX_TASK_STATE 9
-
 /* Bounds for values that the rules leave unbounded: far past any episode, and far from overflow. */
 #define RLC_FAR 1e12
 #define RLC_FAST 1e3
@@ -39,7 +37,7 @@ typedef struct rlc_task {
 } rlc_task;
 
 extern const rlc_task rlc_cartpole_v0, rlc_cartpole_v1, rlc_cartpole_no_velocity, rlc_pendulum, rlc_mountain_car,
-    rlc_mountain_car_continuous, rlc_acrobot, rlc_bsuite_cartpole, rlc_catch, rlc_catch_pixels;
+    rlc_mountain_car_continuous, rlc_acrobot, rlc_bsuite_cartpole, rlc_catch, rlc_catch_pixels, rlc_arena_task;
 
 static inline double rlc_uniform_within(rlc_random *random, double radius)
 {

@@ -103,5 +103,10 @@ const rlc_preset rlc_tuned_presets[] = {
      "initialiser=pytorch", /* a velocity needs only the step before, so forget gates that start open slow it down */
      UNTIL(400) "eval_every=8192"},
 
+    /* The others name every setting. This one shows what the defaults do with lists; its mark is 0.9 of a script's. */
+    {"ppo-arena", "PPO with default settings gathers and dodges in a crowd, seen as lists", "ppo", "Arena-v0",
+     "total_steps=3000000 slots=16",
+     UNTIL(15.7) "eval_every=100000 eval_screen=0 eval_episodes=100 final_episodes=1000"},
+
     {0},
 };

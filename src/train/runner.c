@@ -91,6 +91,7 @@ rlcore_status rlc_runner_step(rlc_runner *runner, rlc_float_mode host_mode)
 void rlc_runner_visit(rlc_runner *runner, rlc_visitor *visitor)
 {
     rlc_visit_flag(visitor, "playing", &runner->playing);
+    rlc_env_clear_past_counts(runner->env, runner->observations);
     rlc_visit_rows(visitor, "observations", RLC_U8, runner->observations, runner->slots, runner->row_bytes);
     rlc_visit_finite(visitor, "returns", runner->returns, runner->copies);
     const size_t entered = rlc_visit_enter(visitor, "env");

@@ -51,13 +51,25 @@ static rlcore_status seat_players(const rlcore_env *env, rlcore_config *config)
     return RLCORE_OK;
 }
 
-static rlcore_status fit_to_env(const rlcore_env *env, bool has_spaces, rlcore_config *config)
+/* Writing the spaces must not hide a wrong choice. */
+static rlcore_status restore_choices(const rlcore_config *given, rlcore_config *config)
 {
-    char players[16];
-    RLC_TRY(rlcore_config_get(config, "players", players, sizeof players));
+    static const char *const keys[] = {"players", "entities", "entity_choices", "critic_features", "critic_lists"};
+    for (int32_t i = 0; i < RLC_COUNT_OF(keys); i++) {
+        char value[RLCORE_TEXT_CAPACITY], initial[16];
+        RLC_TRY(rlcore_config_get(given, keys[i], value, sizeof value));
+        RLC_TRY(rlcore_config_describe(given, keys[i], RLCORE_SETTING_DEFAULT, initial, sizeof initial));
+        if (strcmp(value, initial) != 0) RLC_TRY(rlcore_config_set(config, keys[i], value));
+    }
+    return RLCORE_OK;
+}
+
+/* `config` is a copy of `given`. */
+static rlcore_status fit_to_env(const rlcore_env *env, bool has_spaces, const rlcore_config *given,
+                                rlcore_config *config)
+{
     if (!has_spaces) RLC_TRY(rlcore_env_write_spaces(env, config));
-    /* Writing the spaces must not hide a wrong choice. */
-    if (strcmp(players, "1") != 0) RLC_TRY(rlcore_config_set(config, "players", players));
+    RLC_TRY(restore_choices(given, config));
     RLC_TRY(seat_players(env, config));
     return rlcore_env_check_spaces(env, config);
 }
@@ -73,7 +85,7 @@ static rlcore_status create_agent(rlcore_trainer *trainer, const rlcore_config *
                         rlcore_config_kind(given));
     rlcore_config *config;
     RLC_TRY(rlcore_config_copy(trainer->context, given, &config));
-    rlcore_status status = fit_to_env(trainer->model, *shape || *choices || *bounds, config);
+    rlcore_status status = fit_to_env(trainer->model, *shape || *choices || *bounds, given, config);
     if (!status) status = rlcore_agent_create(trainer->context, config, &trainer->agent);
     rlcore_config_destroy(config);
     return status;

@@ -8,7 +8,7 @@
 typedef struct snapshot {
     rlc_visitor visitor;
     int64_t size;
-    uint8_t bytes[1024];
+    uint8_t bytes[4096];
 } snapshot;
 
 rlcore_status snapshot_save(snapshot *saved, rlcore_env *env);

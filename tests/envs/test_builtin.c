@@ -5,7 +5,7 @@
 #include <float.h>
 #include <string.h>
 
-enum { COPIES = 3, MAX_ROW = 84 * 84 / 4, FRAME_BYTES = 3 * RLC_CANVAS_WIDTH * RLC_CANVAS_HEIGHT };
+enum { COPIES = 3, MOST_STATE = 85, MAX_ROW = 84 * 84 / 4, FRAME_BYTES = 3 * RLC_CANVAS_WIDTH * RLC_CANVAS_HEIGHT };
 
 typedef struct batch {
     float observations[COPIES * MAX_ROW], finals[COPIES * MAX_ROW], rewards[2 * COPIES];
@@ -68,6 +68,7 @@ static void the_list_has_the_usual_names_and_limits(void **unused)
         {"ConnectFour-v0", 532, RLCORE_NO_LIMIT},
         {"KuhnPoker-v0", 28, RLCORE_NO_LIMIT},
         {"Sumo-v0", 40, RLCORE_NO_LIMIT},
+        {"Arena-v0", 336, 400},
     };
     for (int32_t i = 0; i < RLC_COUNT_OF(known); i++) {
         assert_string_equal(rlcore_env_name(i), known[i].name);
@@ -93,7 +94,7 @@ static void resets_fill_their_ranges(void **unused)
     (void)unused;
     static const struct {
         const char *name;
-        double centre[RLC_MAX_TASK_STATE], radius[RLC_MAX_TASK_STATE];
+        double centre[MOST_STATE], radius[MOST_STATE];
     } ranges[] = {
         {"CartPole-v1", {0}, {0.05, 0.05, 0.05, 0.05}},
         {"bsuite/Cartpole", {0}, {0.05, 0.05, 0.05, 0.05, 0}},
@@ -107,7 +108,7 @@ static void resets_fill_their_ranges(void **unused)
     for (int32_t i = 0; i < RLC_COUNT_OF(ranges); i++) {
         rlcore_env *env = started(ranges[i].name, 1, 5, &first);
         for (int32_t j = 0; j < property(env, RLCORE_ENV_STATE_SIZE); j++) {
-            double low = INFINITY, high = -INFINITY, mean = 0, state[RLC_MAX_TASK_STATE];
+            double low = INFINITY, high = -INFINITY, mean = 0, state[MOST_STATE];
             for (int32_t draw = 0; draw < DRAWS; draw++) {
                 assert_ok(step_with(env, 0, &first));
                 assert_ok(rlcore_env_reset(env, first.observations));
@@ -232,7 +233,7 @@ static void extreme_states_step_and_draw(void **unused)
     for (int32_t i = 0; rlcore_env_name(i); i++) {
         rlcore_env *env = started(rlcore_env_name(i), 1, 0, &first);
         for (int32_t trial = 0; trial < 40; trial++) {
-            double state[RLC_MAX_TASK_STATE];
+            double state[MOST_STATE];
             assert_ok(rlcore_env_get_state(env, 0, state));
             for (int32_t j = 0; env->task->state[j].name; j++) {
                 const double choices[] = {env->task->state[j].low, env->task->state[j].high, state[j]};
@@ -272,7 +273,7 @@ static void frames_show_the_state(void **unused)
     (void)unused;
     static const struct {
         const char *name;
-        double state[RLC_MAX_TASK_STATE];
+        double state[MOST_STATE];
         rlc_colour part;
         rlc_point where;
     } scenes[] = {
@@ -282,6 +283,7 @@ static void frames_show_the_state(void **unused)
         {"MountainCar-v0", {-RLC_PI / 6, 0}, RLC_BLUE, {186, 257}},
         {"MountainCarContinuous-v0", {RLC_PI / 6, 0}, RLC_BLUE, {437, 67}},
         {"Acrobot-v1", {RLC_PI / 2, RLC_PI / 2, 0, 0}, RLC_ORANGE, {310, 118}},
+        {"Arena-v0", {100, 500, 1, 0, 700, 100}, RLC_BLUE, {90, 260}},
         {"CatchPixels-v0", {0, 1, 4, 9}, RLC_ORANGE, {128, 59}},
     };
     static uint8_t frame[FRAME_BYTES], again[FRAME_BYTES];

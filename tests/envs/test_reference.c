@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FREE_STEPS = 30, MAX_OBSERVATION = 50 };
+enum { FREE_STEPS = 30, MOST_STATE = 5, MAX_OBSERVATION = 50 };
 
 typedef struct family {
     const char *prefix, *env;
@@ -48,7 +48,7 @@ static void play(const family *f, bool reload)
 
     for (int32_t t = 0; t < actions->count && (reload || t < FREE_STEPS); t++) {
         if (reload && t > 0) assert_ok(rlcore_env_set_state(env, 0, states->values + (t - 1) * size, NULL));
-        double state[RLC_MAX_TASK_STATE];
+        double state[MOST_STATE];
         uint8_t end;
         assert_ok(rlcore_env_get_state(env, 0, state));
         assert_ok(rlcore_env_step(env, &actions->floats[t], &reward, last, &end, observation));

@@ -6,6 +6,7 @@ unit_tests += {
   'presets': [files('test_presets.c'), runs],
   'trainer': [files('test_trainer.c'), runs],
   'trainer_folder': [files('test_folder.c'), runs, faults, scratch],
+  'trainer_lists': [files('test_lists.c'), runs, scratch],
   'trainer_remote': [files('test_remote.c'), runs],
 }
 thread_tests += {

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._convert import index_list, integer, slot_list, text
 from ._handle import Context, Handle, created
 from .config import Config, change
+from .errors import OrderError
 from .spaces import Spaces
 
 Function = Callable[..., object]
@@ -84,12 +85,20 @@ class Decider(Handle, ABC):
 
         `slots` names the episode of each observation; None means 0 to count - 1.
         """
-        rows, batch = self._spaces._readable("observations", observations)
+        spaces = self._spaces
+        rows, batch = spaces._readable("observations", observations)
         count = math.prod(batch)
-        actions = np.empty((*batch, self._spaces.action_size), np.float32)
-        self._call(self._c_act, integer("the count", count), slot_list(slots, count), rows.ctypes, actions.ctypes)
+        actions = np.empty((*batch, spaces.action_size), np.float32)
+        arguments = (integer("the count", count), slot_list(slots, count), rows.ctypes, actions.ctypes)
+        self._call(self._with_rows_of, spaces, self._c_act, *arguments)
         self._slot_calls += 1
         return actions
+
+    def _with_rows_of(self, pointer: int, spaces: Spaces, function: Function, *arguments: object) -> None:
+        """C would read past the rows if a policy had been given more room since they were checked."""
+        if spaces is not self._spaces:
+            raise OrderError("another thread changed the setting entities during this call")
+        function(pointer, *arguments)
 
     def reset(self, slots: ArrayLike | None = None) -> None:
         """Abandons the episodes of `slots`, or of every slot, and clears their memory."""

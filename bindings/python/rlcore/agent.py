@@ -214,7 +214,7 @@ class Agent(Decider, Pupil):
         if not isinstance(source, Agent):
             raise ArgumentError(f"source is {source!r}, but must be an Agent")
         spaces = self._spaces
-        inputs = math.prod(spaces.observation_shape) + spaces.extra_features
+        inputs = spaces._observation_size + spaces.extra_features
         outputs = sum(spaces.discrete_actions) + len(spaces.action_low)
         maps = (
             _map("observation_map", observation_map, inputs, "inputs"),

@@ -15,6 +15,7 @@ from ._file import File
 from ._handle import created, created_from
 from .env import Env
 from .errors import ArgumentError
+from .spaces import Spaces
 
 
 class Policy(Decider):
@@ -49,17 +50,29 @@ class Policy(Decider):
         """The same weights and settings, with fresh slots."""
         return self._of(created_from(self, _c.policy_copy))
 
+    def set(self, **settings: object) -> None:
+        """As an agent's. `entities` can give the lists other room, which changes `spaces` and resets every slot."""
+
+        def change_all(_: int) -> None:
+            try:
+                Decider.set(self, **settings)
+            finally:
+                if any(key.lower().removesuffix("_") == "entities" for key in settings):
+                    self._spaces = Spaces.of(self.config)
+
+        self._call(change_all)
+
     def act_with_scores(
         self, observations: ArrayLike, slots: ArrayLike | None = None
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """As act(), with a score for every discrete option: Q-values for DQN and PQN, otherwise probabilities."""
-        rows, batch = self._spaces._readable("observations", observations)
+        spaces = self._spaces
+        rows, batch = spaces._readable("observations", observations)
         count = integer("the count", math.prod(batch))
-        actions = np.empty((*batch, self._spaces.action_size), np.float32)
-        scores = np.empty((*batch, sum(self._spaces.discrete_actions)), np.float32)
-        self._call(
-            _c.policy_act_with_scores, count, slot_list(slots, count), rows.ctypes, actions.ctypes, scores.ctypes
-        )
+        actions = np.empty((*batch, spaces.action_size), np.float32)
+        scores = np.empty((*batch, sum(spaces.discrete_actions)), np.float32)
+        arguments = (count, slot_list(slots, count), rows.ctypes, actions.ctypes, scores.ctypes)
+        self._call(self._with_rows_of, spaces, _c.policy_act_with_scores, *arguments)
         return actions, scores
 
     def evaluate(self, env: Env, episodes: int = 100, seed: int = 0) -> NDArray[np.float64]:

@@ -1,7 +1,7 @@
 """The layout of observation and action rows, as NumPy sees it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Self
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._convert import as_array, numbers
+from ._lists import EntityList, batch_shape_of, is_sequence, parse_lists
 from .errors import ArgumentError
 
 
@@ -24,6 +25,10 @@ class Spaces:
     action_low: tuple[float, ...] = ()
     action_high: tuple[float, ...] = ()
     action_mask: bool = False
+    entities: str = ""
+    entity_choices: tuple[int, ...] = ()
+    critic_features: int = 0
+    critic_lists: int = 0
 
     @classmethod
     def of(cls, config: Mapping[str, Any]) -> Self:
@@ -39,31 +44,64 @@ class Spaces:
         return np.uint8 if self.observation_type == "byte" else np.float32
 
     @cached_property
+    def _observation_size(self) -> int:
+        """0 where there are only lists."""
+        return math.prod(self.observation_shape or (0,))
+
+    @cached_property
+    def _lists(self) -> tuple[EntityList, ...]:
+        return parse_lists(self.entities)
+
+    @cached_property
     def row_dtype(self) -> np.dtype[np.void]:
-        """A whole observation row, with the fields "observation", "features" and "mask"."""
-        padding = -math.prod(self.observation_shape) % 4 if self.observation_type == "byte" else 0
-        return np.dtype(
-            [
-                ("observation", self.observation_dtype, self.observation_shape),
-                ("padding", np.uint8, (padding,)),
-                ("features", np.float32, (self.extra_features,)),
-                ("mask", np.float32, (sum(self.discrete_actions) if self.action_mask else 0,)),
-            ]
-        )
+        """A whole observation row, with the fields "observation", "features" and "mask".
+
+        List 0 of `entities` adds "count_0" and "entities_0" [room, floats], and so on.
+        """
+        padding = -self._observation_size % 4 if self.observation_type == "byte" else 0
+        parts: list[tuple[str, type, tuple[int, ...]]] = [
+            ("observation", self.observation_dtype, self.observation_shape or (0,)),
+            ("padding", np.uint8, (padding,)),
+            ("features", np.float32, (self.extra_features,)),
+        ]
+        for each in self._lists:
+            parts += [(each.count_field, np.float32, ()), (each.entries_field, np.float32, (each.room, each.floats))]
+        return np.dtype([*parts, ("mask", np.float32, (sum(self.discrete_actions) if self.action_mask else 0,))])
 
     def rows(
-        self, observations: ArrayLike, features: ArrayLike | None = None, mask: ArrayLike | None = None
+        self,
+        observations: ArrayLike | None = None,
+        features: ArrayLike | None = None,
+        mask: ArrayLike | None = None,
+        entities: Sequence[Any] | None = None,
     ) -> NDArray[np.void]:
-        """Joins observations with their extra features and action masks, for any call that takes observations."""
-        values = numbers("observations", observations, self.observation_dtype)
-        rows = np.zeros(self._batch_shape("observations", values), self.row_dtype)
-        rows["observation"] = values
-        for name, setting, part in (("features", "extra_features", features), ("mask", "action_mask", mask)):
-            if (part is not None) != bool(getattr(self, setting)):
+        """Joins observations with their extra features, masks and lists, for any call that takes observations.
+
+        `entities` has an item for each list: its [n, floats] entries, or for several observations a sequence of those.
+        """
+        for name, setting, part in (
+            ("observations", "observation_shape", observations),
+            ("features", "extra_features", features),
+            ("mask", "action_mask", mask),
+            ("entities", "entities", entities),
+        ):
+            if (part is not None) != bool(value := getattr(self, setting)):
                 given = "missing" if part is None else "given"
-                raise ArgumentError(f"{name} is {given}, but {setting} is {getattr(self, setting)}; see Spaces.rows()")
-            if part is not None:
-                rows[name] = numbers(name, part, np.float32, rows[name].shape)
+                raise ArgumentError(f"{name} is {given}, but {setting} is {value!r}; see Spaces.rows()")
+        lists = () if entities is None else entities
+        if not is_sequence(lists) or len(lists) != len(self._lists):
+            raise ArgumentError(f"entities must be a sequence with an item for each list of {self.entities}")
+        if observations is None:
+            rows = np.zeros(batch_shape_of(lists[0]) if len(lists) else (), self.row_dtype)
+        else:
+            values = numbers("observations", observations, self.observation_dtype)
+            rows = np.zeros(self._batch_shape("observations", values), self.row_dtype)
+            rows["observation"] = values
+        for name, floats in (("features", features), ("mask", mask)):
+            if floats is not None:
+                rows[name] = numbers(name, floats, np.float32, rows[name].shape)
+        for number, (layout, entries) in enumerate(zip(self._lists, lists, strict=True)):
+            _write_list(f"entities[{number}]", layout, rows, entries)
         return rows
 
     def _batch_shape(self, name: str, values: NDArray[Any]) -> tuple[int, ...]:
@@ -109,3 +147,13 @@ class Spaces:
         if self._is_plain:
             return np.zeros((*count, *self.observation_shape), self.observation_dtype)
         return np.zeros(count, self.row_dtype)
+
+
+def _write_list(name: str, layout: EntityList, rows: NDArray[np.void], given: Any) -> None:
+    if not rows.ndim:
+        layout.write(name, rows, (), given)
+        return
+    if not is_sequence(given) or len(given) != len(rows):
+        raise ArgumentError(f"{name} must be a sequence with the entries of each of the {len(rows)} rows")
+    for index, entries in enumerate(given):
+        layout.write(f"{name}[{index}]", rows, (index,), entries)

@@ -11,6 +11,8 @@ import rlcore.onnx
 
 BOUNDS = {"action_low": (2, -0.1), "action_high": (6, 0.3)}
 BYTES = {"observation_type": "byte", **BOUNDS}
+LISTS = {"entities": "5x3,2x1", "entity_width": 16}
+TARGETS = {**LISTS, "discrete_actions": (2, 3, 7, 5), "entity_choices": (1, -1, 0, 0)}
 CASES = [
     ("dqn", {"discrete_actions": 4, "dueling": True, "action_mask": True}),
     ("pqn", {"discrete_actions": 4, "action_mask": True}),
@@ -27,23 +29,60 @@ CASES = [
     ("ppo", {**BYTES, "observation_shape": (9, 7), "torso": "3x4s2p,4x1s3p", "frame_stack": 2}),
     ("ppo", {**BYTES, "observation_shape": (1, 5, 5), "torso": "4x2", "extra_features": 3}),
     ("td3", {**BOUNDS, "observation_shape": (2, 4, 4), "torso": "4x3p"}),
+    ("pqn", {"discrete_actions": 4, "lstm_size": 8, "dueling": True, "action_mask": True}),
+    ("sac", {**BOUNDS, **LISTS, "observation_shape": ()}),
+    ("td3", {**BOUNDS, **LISTS, "entity_attention": 1, "frame_stack": 2, "extra_features": 1}),
+    ("dqn", {**LISTS, "discrete_actions": 5, "entity_choices": 0, "action_mask": True}),
+    ("dqn", {**LISTS, "discrete_actions": 3, "entity_choices": 1, "observation_shape": (), "extra_features": 2}),
+    ("ppo", {**BOUNDS, **TARGETS, "entity_attention": 4}),
+    ("ppo", {**BOUNDS, **TARGETS, "action_mask": True, "lstm_size": 8, "frame_stack": 2}),
+    ("ppo", {**BOUNDS, **LISTS, "extra_features": 3, "critic_features": 1, "critic_lists": 1}),
+    ("ppo", {**BOUNDS, **LISTS, "extra_features": 1, "critic_features": 1, "critic_lists": 2}),
+    ("impala", {**BYTES, **TARGETS, "observation_shape": (1, 5, 5), "torso": "4x2", "extra_features": 3}),
 ]
 
 
-def random_inputs(spaces: rlcore.Spaces, random: np.random.Generator, spread: float) -> dict[str, Any]:
-    shape = (32, *spaces.observation_shape)
-    as_bytes = spaces.observation_type == "byte"
-    inputs = {"observation": random.integers(256, size=shape) if as_bytes else random.normal(0.5, spread, shape)}
-    if spaces.extra_features:
-        inputs["features"] = random.normal(-1, spread, (32, spaces.extra_features))
-    if spaces.action_mask:
-        masks = [random.random((32, count)) for count in spaces.discrete_actions]
-        inputs["mask"] = np.hstack([mask > mask.min(axis=1, keepdims=True) for mask in masks])
-    return {name: values.astype(spaces.row_dtype[name].base) for name, values in inputs.items()}
+def random_rows(spaces: rlcore.Spaces, random: np.random.Generator) -> Any:
+    rows = np.zeros(32, spaces.row_dtype)
+    shape, as_bytes = rows["observation"].shape, spaces.observation_type == "byte"
+    rows["observation"] = random.integers(256, size=shape) if as_bytes else random.normal(0.5, 3, shape)
+    rows["features"] = random.normal(-1, 3, rows["features"].shape)
+    for number in range(spaces.entities.count("x")):
+        counts, entries = rows[f"count_{number}"], rows[f"entities_{number}"]
+        counts[:] = random.permutation(32) % (entries.shape[1] + 1)
+        entries[:] = random.normal(0.5, 3, entries.shape)
+        entries[np.arange(entries.shape[1]) >= counts[:, np.newaxis]] = np.nan
+    first = 0
+    for choice, count in enumerate(spaces.discrete_actions if spaces.action_mask else ()):
+        present = np.full(32, count)
+        if spaces.entity_choices and (number := spaces.entity_choices[choice]) >= 0:
+            present += rows[f"count_{number}"].astype(int) - rows[f"entities_{number}"].shape[1]
+        mask = random.random((32, count)) < 0.6
+        mask[present > 0, random.integers(present[present > 0])] = True
+        rows["mask"][:, first : (first := first + count)] = mask
+    return rows
 
 
-def rows_of(spaces: rlcore.Spaces, inputs: dict[str, Any]) -> Any:
-    return spaces.rows(inputs["observation"], inputs.get("features"), inputs.get("mask"))
+def session_of(model: onnx.ModelProto) -> Any:
+    onnx.checker.check_model(model, full_check=True)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(model.SerializeToString(), options)
+
+
+def inputs_from(session: Any, frames: list[Any], stack: int, memory: Any) -> dict[str, Any]:
+    """`features` leaves out those of a critic, which are the last."""
+    inputs = {}
+    for each in session.get_inputs():
+        if each.name == "memory":
+            inputs["memory"] = memory
+        elif each.name == "observation" and stack > 1:
+            latest = (frames[:1] * stack + frames)[-stack:]
+            inputs["observation"] = np.stack([frame["observation"] for frame in latest], axis=1)
+        else:
+            values = frames[-1][each.name]
+            inputs[each.name] = np.ascontiguousarray(values[:, : each.shape[1]] if each.name == "features" else values)
+    return inputs
 
 
 def save_weights(path: Path, arrays: dict[str, Any]) -> None:
@@ -69,7 +108,7 @@ def test_onnx_runtime_gives_the_same_actions(
 
     # A new policy hardly varies its actions, and its biases and normaliser do nothing.
     def drawn(name: str, array: Any) -> Any:
-        if name in ("normaliser.scale", "value_units"):
+        if name.endswith((".scale", "value_units")):
             return random.uniform(1, 6, array.shape)
         return random.normal(0, 1 / np.sqrt(array[0].size) if array.ndim > 1 else 0.3, array.shape)
 
@@ -77,18 +116,24 @@ def test_onnx_runtime_gives_the_same_actions(
     save_weights(tmp_path / "weights", arrays)
     policy.import_weights(tmp_path / "weights")
 
-    frames = [random_inputs(policy.spaces, random, 3) for _ in range(config["frame_stack"])]
-    expected = [policy.act(rows_of(policy.spaces, frame)) for frame in frames][-1]
-    inputs = frames[-1]
-    if len(frames) > 1:
-        inputs["observation"] = np.stack([frame["observation"] for frame in frames], axis=1)
+    if policy.spaces.entity_choices:
+        policy.set(entities="7x3,4x1")
 
-    onnx.checker.check_model(rlcore.onnx.export(policy, tmp_path / "policy.onnx"), full_check=True)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    (actions,) = onnxruntime.InferenceSession(tmp_path / "policy.onnx", options).run(["actions"], inputs)
-    np.testing.assert_allclose(actions, expected, rtol=0, atol=1e-4)
-    assert len(np.unique(expected, axis=0)) > 1
+    has_scores = bool(policy.spaces.discrete_actions)
+    rlcore.onnx.export(policy, tmp_path / "policy.onnx", scores=has_scores)
+    session = session_of(onnx.load(tmp_path / "policy.onnx"))
+    names = [each.name for each in session.get_outputs()]
+    frames, memory = [], np.zeros((32, 2 * config["lstm_size"]), np.float32)
+    for _ in range(3):
+        frames.append(rows := random_rows(policy.spaces, random))
+        actions, scores = policy.act_with_scores(rows) if has_scores else (policy.act(rows), None)
+        inputs = inputs_from(session, frames, config["frame_stack"], memory)
+        outputs = dict(zip(names, session.run(None, inputs), strict=True))
+        np.testing.assert_allclose(outputs["actions"], actions, rtol=0, atol=1e-4)
+        if scores is not None:
+            np.testing.assert_allclose(outputs["scores"], scores, rtol=1e-4, atol=1e-4)
+        assert len(np.unique(actions, axis=0)) > 1
+        memory = outputs.get("next_memory", memory)
 
 
 def test_the_bounds_are_exported(tmp_path: Path) -> None:
@@ -105,6 +150,12 @@ def test_the_bounds_are_exported(tmp_path: Path) -> None:
     assert actions.tolist() == policy.act([[0]]).tolist() == [[6, np.float32(-0.1)]]
 
 
-def test_a_recurrent_policy_is_refused() -> None:
-    with pytest.raises(rlcore.ArgumentError, match="lstm_size is 4"):
-        rlcore.onnx.export(rlcore.Agent("ppo", observation_shape=1, discrete_actions=2, lstm_size=4).policy())
+def test_a_model_asks_only_for_what_the_policy_reads() -> None:
+    critics = {"extra_features": 3, "critic_features": 1, "critic_lists": 1}
+    policy = rlcore.Agent("ppo", **BOUNDS, **LISTS, **critics, lstm_size=4).policy()
+    session = session_of(rlcore.onnx.export(policy))
+    shapes = {each.name: each.shape[1:] for each in session.get_inputs()}
+    assert shapes == {"features": [2], "count_0": [], "entities_0": [5, 3], "memory": [8]}
+    assert [each.name for each in session.get_outputs()] == ["actions", "next_memory"]
+    with pytest.raises(rlcore.ArgumentError, match="no discrete_actions to score"):
+        rlcore.onnx.export(policy, scores=True)

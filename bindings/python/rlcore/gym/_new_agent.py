@@ -12,6 +12,7 @@ from ..config import Config
 from ._infos import Info, entries
 from ._loop import env_seed
 from ._masks import MASK_KEY
+from ._sequences import Room
 from .adapter import Adapter
 
 
@@ -29,6 +30,7 @@ class Options(NamedTuple):
 
     action_mask: bool | None
     channels_last: bool | None
+    room: Room
     threads: int
     device: str
 
@@ -41,7 +43,7 @@ def new_agent(
     settings: Mapping[str, object],
 ) -> Agent:
     config, action_mask = Config(algorithm, **settings), options.action_mask
-    adapter_with = partial(Adapter, *spaces, channels_last=options.channels_last)
+    adapter_with = partial(Adapter, *spaces, channels_last=options.channels_last, room=options.room)
     adapter = adapter_with(action_mask=action_mask)
     small_codes = "observation_type" in settings and config["observation_type"] == "float"
     may_be_codes = "observation_type" not in settings and adapter.spaces.observation_type == "byte"

@@ -12,10 +12,10 @@ from ._spaces import Keys, describe_choices, leaves, member, name_of, option_ran
 
 
 class Part:
-    """A space that is neither a Tuple nor a Dict, and the keys that lead to it."""
+    """A space that is no Tuple, Dict or Sequence, and the keys that lead to it."""
 
-    def __init__(self, space: spaces.Space[Any], keys: Keys) -> None:
-        self.keys, self.name = keys, name_of("observation", keys)
+    def __init__(self, space: spaces.Space[Any], keys: Keys, root: str = "observation") -> None:
+        self.keys, self.name = keys, name_of(root, keys)
         self.shape: tuple[int, ...] = space.shape or ()
         self.one_hot = option_ranges(space) if isinstance(space, spaces.Discrete | spaces.MultiDiscrete) else None
         self.size = int(self.one_hot[1].sum()) if self.one_hot else math.prod(self.shape)
@@ -62,4 +62,5 @@ class Part:
 
 
 def observation_parts(space: spaces.Space[Any]) -> list[Part]:
-    return [Part(*leaf) for leaf in leaves("the space of observation", space)]
+    found = leaves("the space of observation", space, sequences=True)
+    return [Part(leaf, keys) for leaf, keys in found if not isinstance(leaf, spaces.Sequence)]

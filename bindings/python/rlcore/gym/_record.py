@@ -12,8 +12,9 @@ from ..spaces import Spaces
 from ._actions import ActionPart
 from ._masks import MASK_ADVICE
 from ._observations import Part
+from ._sequences import ListPart
 
-AnyPart = TypeVar("AnyPart", Part, ActionPart)
+AnyPart = TypeVar("AnyPart", Part, ListPart, ActionPart)
 
 _MARK = "rlcore.gym"
 _VERSION = 1
@@ -52,11 +53,17 @@ def in_recorded_order(parts: Sequence[AnyPart], recorded: Mapping[str, str]) -> 
     return sorted(parts, key=lambda part: places.get(part.name, len(places)))
 
 
-def check_same_spaces(trained: Spaces, found: Spaces, recorded: Record | None, now: Record) -> None:
+def check_same_spaces(
+    trained: Spaces, found: Spaces, recorded: Record | None, now: Record, choices: Sequence[ActionPart]
+) -> None:
     """Refuses an environment's spaces, with the first few ways in which they differ from those that were trained on."""
     sizes, parts = list(_size_differences(trained, found)), []
     if recorded:
-        parts = list(_part_differences(recorded.observation | recorded.action, now.observation | now.action))
+        # A choice among a list's entries has grown with any room that the policy was given since.
+        owners = [part.name for part in choices for _ in part.counts]
+        among_entries = {name for name, chosen in zip(owners, trained.entity_choices, strict=False) if chosen >= 0}
+        actions = now.action | {name: recorded.action[name] for name in among_entries & recorded.action.keys()}
+        parts = list(_part_differences(recorded.observation | recorded.action, now.observation | actions))
     if sizes or parts:
         advice = [] if sizes else ["to go by sizes alone, set space_description to ''"]
         raise ArgumentError("; ".join(sizes[:1] + parts[:4] + advice))

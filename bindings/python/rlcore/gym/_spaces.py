@@ -13,6 +13,8 @@ from ..errors import ArgumentError
 
 Keys: TypeAlias = tuple[Hashable, ...]
 
+FIXED_SPACES = (spaces.Box, spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
+
 _LONGEST_LISTING = 64
 
 
@@ -23,17 +25,20 @@ def children(space: spaces.Space[Any]) -> dict[Any, spaces.Space[Any]]:
     return dict(enumerate(space.spaces)) if isinstance(space, spaces.Tuple) else {}
 
 
-def leaves(root: str, space: spaces.Space[Any], keys: Keys = ()) -> Iterator[tuple[spaces.Space[Any], Keys]]:
+def leaves(
+    root: str, space: spaces.Space[Any], keys: Keys = (), *, sequences: bool = False
+) -> Iterator[tuple[spaces.Space[Any], Keys]]:
     """Each part that is neither a Tuple nor a Dict, and the keys that lead to it. Messages call the whole `root`."""
     if isinstance(space, spaces.Tuple | spaces.Dict):
         for key, child in children(space).items():
-            yield from leaves(root, child, (*keys, key))
-    elif isinstance(space, spaces.Box | spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary):
+            yield from leaves(root, child, (*keys, key), sequences=sequences)
+    elif isinstance(space, FIXED_SPACES) or (sequences and isinstance(space, spaces.Sequence)):
         yield space, keys
     else:
         raise ArgumentError(
             f"{name_of(root, keys)} is {space}, but a {type(space).__name__} has no fixed row; the spaces that work "
-            "are Box, Discrete, MultiDiscrete and MultiBinary, and Tuples and Dicts of them"
+            f"are Box, Discrete, MultiDiscrete and MultiBinary, {'Sequences of those, ' if sequences else ''}"
+            "and Tuples and Dicts of them"
         )
 
 
@@ -42,14 +47,19 @@ def name_of(root: str, keys: Keys) -> str:
     return root + "".join(f"[{key.item() if isinstance(key, np.generic) else key!r}]" for key in keys)
 
 
-def member(name: str, whole: Any, keys: Keys, shape: tuple[int, ...]) -> NDArray[Any]:
-    """The numbers that `keys` lead to in an observation or an action, which messages call `name`."""
+def found_at(name: str, whole: Any, keys: Keys) -> Any:
+    """What `keys` lead to in an observation or an action, which messages call `name`."""
     try:
         for key in keys:
             whole = whole[key]
     except (LookupError, TypeError):
         raise ArgumentError(f"{name} is missing, but its space has it") from None
-    values = as_array(name, whole)
+    return whole
+
+
+def member(name: str, whole: Any, keys: Keys, shape: tuple[int, ...]) -> NDArray[Any]:
+    """The same, as numbers."""
+    values = as_array(name, found_at(name, whole, keys))
     if values.shape != shape:
         raise ArgumentError(f"{name} has the shape {values.shape}, but its space says {shape}")
     if values.dtype.kind not in "biuf":

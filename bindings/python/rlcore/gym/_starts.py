@@ -40,7 +40,11 @@ BOUNDS: dict[str, Range] = {
     "bsuite/Cartpole": ([-2, -math.inf, -1, -1, -math.inf, 0], [2, math.inf, 1, 1, math.inf, math.inf]),
     "bsuite/Catch": ([0], [1]),
     "CatchPixels-v0": ([0], [255]),
+    "Arena-v0": ([0, 0], [800, 600]),
 }
+
+# Where there are lists: the key and the entries' bounds of each. The rest of the observation has the key "own".
+LISTS: dict[str, dict[str, Range]] = {"Arena-v0": {"chasers": _within(800, 600), "pickups": _within(800, 600)}}
 
 STARTS = {
     "CartPole-v0": _cube(0.05),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import gymnasium
@@ -20,6 +21,7 @@ from ._infos import Info, entries
 from ._masks import MASK_ADVICE, MASK_KEY, Masks
 from ._observations import Part, observation_parts
 from ._record import Record, check_same_spaces, in_recorded_order, meanings
+from ._sequences import Room, list_parts, rooms_of
 from ._spaces import Keys, children
 
 
@@ -27,6 +29,7 @@ class Adapter:
     """Turns observations into rows and rows into actions, for a loop of your own.
 
     A sole image stays an image, with any other parts as its extra features. Otherwise the parts are flattened.
+    Each Sequence becomes a list of entities.
     `spaces` has the settings for a new agent, and `description` its `space_description`.
     """
 
@@ -38,6 +41,7 @@ class Adapter:
         action_mask: bool | None = None,
         channels_last: bool | None = None,
         small_codes: bool = False,
+        room: Room = None,
         trained: Agent | Policy | None = None,
     ) -> None:
         """
@@ -45,21 +49,27 @@ class Adapter:
         has one, and one in `info` is refused.
         `channels_last`: whether an image's last axis is its channels. None: the end that is shortest.
         `small_codes`: whether a sole Box(0, 255) goes as floats, and not as bytes, which are divided by 255.
+        `room`: the most entries of each Sequence, as one number or by key. None: 32, or what `trained` has.
         `trained`: lay rows out as this agent or policy knows them, matching parts by name, or refuse the spaces.
         """
         parts, choices = observation_parts(observation_space), action_parts(action_space)
         self._mask_parts = {part.keys: part for part in parts if part.keys[:1] == (MASK_KEY,)}
         self._mask_space = children(observation_space).get(MASK_KEY) if self._mask_parts else None
         parts = [part for part in parts if part.keys not in self._mask_parts]
-        if not parts:
+        lists = list_parts(observation_space)
+        if not parts and not lists:
             raise ArgumentError(f"the observation space is {observation_space}, which holds nothing to observe")
         self._main = _main_part(parts)
-        shape = self._main.shape if self._main else (sum(part.size for part in parts),)
+        shape = self._main.shape if self._main else (sum(part.size for part in parts),) if parts else ()
 
         record = None if trained is None else Record.parse(trained.space_description)
         if record:
             parts, choices = in_recorded_order(parts, record.observation), in_recorded_order(choices, record.action)
+            lists = in_recorded_order(lists, record.observation)
+        self._lists, rooms = lists, rooms_of(lists, room)
         if trained is not None:
+            if room is None and len(trained.spaces._lists) == len(lists):
+                rooms = [each.room for each in trained.spaces._lists]
             small_codes = trained.spaces.observation_type == "float"
             action_mask, channels_last = _options_of(trained, record, shape, action_mask, channels_last)
         if channels_last is None and self._main:
@@ -83,11 +93,17 @@ class Adapter:
             action_low=tuple(self._actions.low),
             action_high=tuple(self._actions.high),
             action_mask=bool(self._mask_parts) if action_mask is None else action_mask,
+            entities=",".join(f"{most}x{part.floats}" for most, part in zip(rooms, lists, strict=True)),
         )
-        own_record = Record(meanings(parts), meanings(choices), self._channels_last, ignores_masks)
+        own_record = Record(meanings(parts) | meanings(lists), meanings(choices), self._channels_last, ignores_masks)
         self.description = own_record.text()
         if trained is not None:
-            check_same_spaces(trained.spaces, self.spaces, record, own_record)
+            # Gymnasium's spaces do not tell these.
+            chosen = {
+                key: getattr(trained.spaces, key) for key in ("entity_choices", "critic_features", "critic_lists")
+            }
+            self.spaces = replace(self.spaces, **chosen)
+            check_same_spaces(trained.spaces, self.spaces, record, own_record, choices)
 
     def rows(self, observations: Any, info: Info | None = None, count: int | None = None) -> NDArray[Any]:
         """The row of one observation, or the [count] rows of a vector environment's."""
@@ -98,6 +114,8 @@ class Adapter:
         if self._others:
             floats = np.concatenate([part.floats(observations, batch) for part in self._others], axis=-1)
             rows["features" if self._main else "observation"] = floats
+        for part, layout in zip(self._lists, self.spaces._lists, strict=True):
+            part.write(layout, rows, observations)
         if self._reads_info:
             masks = entries(info or {}, MASK_KEY, count)
             if self.spaces.action_mask:

@@ -11,6 +11,7 @@ from ._copies import AnyEnv, Copies, batch_of, count_of, spaces_of
 from ._loop import run
 from ._mask_method import mask_method
 from ._new_agent import FirstLook, Options, new_agent
+from ._sequences import Room
 from .adapter import Adapter
 
 
@@ -21,11 +22,12 @@ def make_agent(
     *,
     action_mask: bool | None = None,
     channels_last: bool | None = None,
+    room: Room = None,
     threads: int = 1,
     device: str = "auto",
     **settings: object,
 ) -> Agent:
-    """An agent with the environment's spaces and a slot for each of its copies. See Adapter for the two options.
+    """An agent with the environment's spaces and a slot for each of its copies. See Adapter for the three options.
 
     It can reset the environment, to see whether that gives a mask, and whether its bytes are small codes, which then
     go as floats. `observation_type` overrides the latter.
@@ -36,7 +38,7 @@ def make_agent(
         return FirstLook(observations, info, batch_of(env), mask_method(env))
 
     _check_one_player(Config(algorithm, **settings))
-    options = Options(action_mask, channels_last, threads, device)
+    options = Options(action_mask, channels_last, room, threads, device)
     return new_agent(spaces_of(env), look, algorithm, options, {"slots": count_of(env), **settings})
 
 

@@ -8,6 +8,7 @@ from ..config import Config
 from ..errors import ArgumentError
 from ..gym._loop import run
 from ..gym._new_agent import FirstLook, Options, new_agent
+from ..gym._sequences import Room
 from ..gym.adapter import Adapter
 from ..log import Log
 from ._match import match_in
@@ -22,6 +23,7 @@ def make_agent(
     *,
     action_mask: bool | None = None,
     channels_last: bool | None = None,
+    room: Room = None,
     threads: int = 1,
     device: str = "auto",
     **settings: object,
@@ -40,7 +42,9 @@ def make_agent(
 
     settings = {"players": len(seats.names), "slots": len(seats.names) * len(seats.envs), **settings}
     _check_seats(Config(algorithm, **settings), seats)
-    return new_agent(seats.spaces, look, algorithm, Options(action_mask, channels_last, threads, device), settings)
+    return new_agent(
+        seats.spaces, look, algorithm, Options(action_mask, channels_last, room, threads, device), settings
+    )
 
 
 def train(
