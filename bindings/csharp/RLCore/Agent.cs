@@ -108,9 +108,7 @@ namespace RLCore
         {
             using (Config spaces = CopyConfig())
             {
-                int inputs = 1, outputs = Rows.ActionLength;
-                foreach (int size in spaces.GetIntegers("observation_shape")) inputs *= size;
-                inputs += (int)spaces.GetNumber("extra_features");
+                int inputs = Rows.Layout.Values + Rows.Layout.Features, outputs = Rows.ActionLength;
                 foreach (int options in spaces.GetIntegers("discrete_actions")) outputs += options - 1;
                 if (observationMap != null) Rows.RequireExactly(observationMap, inputs, 1, nameof(observationMap));
                 if (actionMap != null) Rows.RequireExactly(actionMap, outputs, 1, nameof(actionMap));

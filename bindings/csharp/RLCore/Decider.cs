@@ -1,3 +1,4 @@
+using System;
 using RLCore.Interop;
 using static RLCore.RLCoreException;
 
@@ -28,12 +29,11 @@ namespace RLCore
     {
         internal Decider(THandle handle) : base(handle)
         {
-            int observationBytes, actionFloats;
-            Check(NativeRowSizes(&observationBytes, &actionFloats));
-            using (Config config = CopyConfig()) Rows = new Rows(observationBytes, actionFloats, config);
+            Measure();
         }
 
-        public Rows Rows { get; }
+        /// <summary>A policy gets new ones when its setting `entities` changes.</summary>
+        public Rows Rows { get; private set; }
 
         /// <summary>To compare runs or lockstep peers.</summary>
         public ulong WeightsHash
@@ -79,12 +79,20 @@ namespace RLCore
         {
             fixed (byte* name = Utf8.Encode(key, nameof(key)), text = Utf8.Encode(value, nameof(value)))
                 Check(NativeSet(name, text));
+            if (string.Equals(key, "entities", StringComparison.OrdinalIgnoreCase)) Measure();
         }
 
         public void Set(string key, double value) => Set(key, Config.Text(value));
 
         /// <summary>A copy of the current settings.</summary>
         public abstract Config CopyConfig();
+
+        void Measure()
+        {
+            int observationBytes, actionFloats;
+            Check(NativeRowSizes(&observationBytes, &actionFloats));
+            using (Config config = CopyConfig()) Rows = new Rows(observationBytes, actionFloats, config);
+        }
 
         internal abstract int NativeRowSizes(int* observationBytes, int* actionFloats);
         internal abstract int NativeHash(ulong* hash);

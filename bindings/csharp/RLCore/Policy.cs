@@ -9,15 +9,18 @@ namespace RLCore
     /// </summary>
     public sealed unsafe class Policy : Decider<PolicyHandle>
     {
-        internal Policy(IntPtr created) : base(new PolicyHandle(created))
-        {
-            int length;
-            Check(Native.rlcore_policy_score_size(Handle, &length));
-            ScoreLength = length;
-        }
+        internal Policy(IntPtr created) : base(new PolicyHandle(created)) { }
 
         /// <summary>The floats in a row of scores: one for each discrete option.</summary>
-        public int ScoreLength { get; }
+        public int ScoreLength
+        {
+            get
+            {
+                int length;
+                Check(Native.rlcore_policy_score_size(Handle, &length));
+                return length;
+            }
+        }
 
         /// <summary>Reads a policy file or a checkpoint.</summary>
         public static Policy Load(string path)

@@ -32,7 +32,11 @@ namespace RLCore
             ObservesBytes = spaces.Get("observation_type") == "byte";
             ObservationLength = ObservesBytes ? observationBytes : observationBytes / sizeof(float);
             ActionLength = actionLength;
+            Layout = new Layout(this, observationBytes, spaces);
         }
+
+        /// <summary>Builds observation rows that have extra features, lists of entities or a mask.</summary>
+        public Layout Layout { get; }
 
         /// <summary>Whether observations go in a byte[] and not a float[].</summary>
         public bool ObservesBytes { get; }
@@ -99,7 +103,7 @@ namespace RLCore
                 $"{name} has {values.Length} values, but must have whole rows of {rowLength}", name);
         }
 
-        Array Typed(Observations observations, string name)
+        internal Array Typed(Observations observations, string name)
         {
             if (observations.Values == null) throw new ArgumentNullException(name);
             if (observations.Values is byte[] == ObservesBytes) return observations.Values;

@@ -25,6 +25,61 @@ static class Tests
         }
     }
 
+    public static void PartsGoToTheirPlacesInRowsOfFloatsOrBytes()
+    {
+        const string Parts =
+            "observation_shape=1 extra_features=1 entities=2x2,1x1 discrete_actions=2 action_mask=true";
+        float[] expected = { 5, 1, 1, 2, 0, 0, 1, 3, 0, 1 };
+        foreach (string type in new[] { "float", "byte" })
+        {
+            using (var agent = new Agent("ppo", $"{Parts} observation_type={type} slots=2"))
+            {
+                Layout layout = agent.Rows.Layout;
+                Array both = type == "byte" ? (Array)new byte[2 * 44] : new float[2 * 11];
+                Observations rows = type == "byte" ? (Observations)(byte[])both : (float[])both;
+                layout.WriteObservation(rows, 1, type == "byte" ? (Observations)new byte[] { 9 } : new float[] { 9 });
+                layout.WriteFeatures(rows, 1, new float[] { 5 });
+                layout.WriteList(rows, 1, 0, new float[] { 1, 2, 8, 8 }, 1);
+                layout.WriteList(rows, 1, 1, new float[] { 3 }, 1);
+                layout.WriteMask(rows, 1, new float[] { 0, 1 });
+                layout.WriteMask(rows, 0, new float[] { 1, 0 });
+                float[] written = new float[10], actions = new float[2];
+                Buffer.BlockCopy(both, 48, written, 0, 40);
+                Expect(written.SequenceEqual(expected), "the library's layout");
+                Expect(Convert.ToInt32(both.GetValue(both.Length / 2)) == 9, "the observation first");
+                agent.Act(rows, actions);
+                Expect(actions[0] == 0 && actions[1] == 1, "the masks to be obeyed");
+
+                Short("count is 3, but must be from 0 to 2",
+                    () => layout.WriteList(rows, 0, 0, new float[6], 3));
+                Short("entries has 3 values", () => layout.WriteList(rows, 0, 0, new float[3], 2));
+                Short("list is 2", () => layout.WriteList(rows, 0, 2, new float[1], 1));
+                Short("row is 2", () => layout.WriteList(rows, 2, 0, new float[2], 1));
+                Short("mask has 3 values", () => layout.WriteMask(rows, 0, new float[3]));
+            }
+        }
+    }
+
+    public static void APolicyTakesMoreRoom()
+    {
+        const string Targets = "entities=2x1 discrete_actions=2 entity_choices=0";
+        using (var agent = new Agent("dqn", Targets))
+        using (var heir = new Agent("dqn", Targets + " extra_features=1"))
+        using (Policy policy = agent.CreatePolicy())
+        {
+            float[] few = { 2, -1, 3 }, action = new float[1], before = new float[2], after = new float[30];
+            policy.ActWithScores(1, null, few, action, before);
+            policy.Set("Entities", "30x1");
+            Short("must have 31", () => policy.Act(1, null, few, action));
+            var row = new float[policy.Rows.ObservationLength];
+            policy.Rows.Layout.WriteList(row, 0, 0, new float[] { -1, 3 }, 2);
+            Short("must have 30", () => policy.ActWithScores(1, null, row, action, before));
+            policy.ActWithScores(1, null, row, action, after);
+            Expect(policy.Rows.Layout.Room(0) == 30 && after.Take(2).SequenceEqual(before), "the same scores");
+            heir.Transfer(agent, new[] { -1 });
+        }
+    }
+
     public static void AnAgentSaysWhyItIsNotLearning()
     {
         using (var agent = new Agent("ppo", Small))
