@@ -3,6 +3,7 @@ local ffi = require("ffi")
 local c = require("rlcore.c")
 local call = require("rlcore.call")
 local Config = require("rlcore.config")
+local Context = require("rlcore.context")
 local Env = require("rlcore.env")
 local Policy = require("rlcore.policy")
 local Recording = require("rlcore.recording")
@@ -13,13 +14,23 @@ local library, check, limit = c.library, call.check, call.limit
 local Agent = require("rlcore.pupil")(require("rlcore.decider")("agent"))
 local finished, metric = ffi.new("int32_t[1]"), ffi.new("double[1]")
 
--- With `env`, the agent gets its spaces.
+-- With `env`, the agent gets its spaces. The settings can include `threads` and `device`.
 function Agent.new(algorithm, settings, env)
-    local config = Config.new(algorithm, settings)
+    if type(settings) ~= "table" then call.fail("settings is %s, but must be a table", tostring(settings)) end
+    local own, options = {}, {}
+    for key, value in pairs(settings) do (Context.keys[key] and options or own)[key] = value end
+    local config = Config.new(algorithm, own)
     if env then check(library.rlcore_env_write_spaces(Env:pointer_of("env", env), config:pointer())) end
-    local self = Agent.make(function(out) return library.rlcore_agent_create(nil, config:pointer(), out) end)
+    local self = Agent.make_with(options, function(context, out)
+        return library.rlcore_agent_create(context, config:pointer(), out)
+    end)
     config:close()
     return self
+end
+
+-- Where it computes: "cpu", or its GPU's name.
+function Agent:device()
+    return ffi.string(library.rlcore_agent_device(self:pointer()))
 end
 
 -- Tells which actions were really taken, between act and observe. They are learned from, and not imitated.
@@ -88,11 +99,9 @@ end
 -- Carries what `source` has learned into this fresh agent. The maps list the source's index, from 0 as in C, or -1 for
 -- each of this agent's inputs, and for each of its options and continuous values. nil keeps the order, new ones last.
 function Agent:transfer(source, observation_map, action_map)
-    local inputs, outputs = 1, #self:get("action_low")
-    for _, size in ipairs(self:get("observation_shape")) do inputs = inputs * size end
-    for _, options in ipairs(self:get("discrete_actions")) do outputs = outputs + options end
-    local seen = self._rows:map("observation_map", observation_map, inputs + self:get("extra_features"))
-    local done = self._rows:map("action_map", action_map, outputs)
+    local layout = self._rows.layout
+    local seen = self._rows:map("observation_map", observation_map, layout.values + layout.features)
+    local done = self._rows:map("action_map", action_map, layout.options + #self:get("action_low"))
     check(library.rlcore_agent_transfer(self:pointer(), Agent:pointer_of("source", source), seen, done))
 end
 
@@ -100,8 +109,9 @@ function Agent:to_string()
     return call.saved(function(...) return library.rlcore_agent_save_memory(self:pointer(), 0, ...) end)
 end
 
-function Agent:snapshot()
-    return Snapshot.new(self)
+-- With false for `replay`, it leaves the replay buffer out.
+function Agent:snapshot(replay)
+    return Snapshot.new(self, replay == false and c.SAVE_WITHOUT_REPLAY or 0)
 end
 
 return Agent

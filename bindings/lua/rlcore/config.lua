@@ -24,7 +24,6 @@ end
 function Config.new(algorithm, settings)
     call.text("algorithm", algorithm)
     local self = Config:own(function(out) return library.rlcore_config_create(nil, algorithm, out) end)
-    if type(settings) ~= "table" then call.fail("settings is %s, but must be a table", tostring(settings)) end
     for key, value in pairs(settings) do
         check(library.rlcore_config_set(self:pointer(), call.text("a setting's key", key), Config.text(key, value)))
     end

@@ -2,6 +2,7 @@
 local ffi = require("ffi")
 local call = require("rlcore.call")
 local Config = require("rlcore.config")
+local Context = require("rlcore.context")
 local Handle = require("rlcore.handle")
 local Rows = require("rlcore.rows")
 
@@ -15,20 +16,39 @@ return function(kind)
     end
     local Decider = require("rlcore.described")(Handle:extend(kind))
 
-    function Decider.make(create)
-        local self = Decider:own(create)
+    local function measure(self)
         self._rows = Rows.new(native.row_sizes, self:pointer(), native.config(self:pointer()))
         self.observation_length, self.action_length = self._rows:row_lengths()
         return self
     end
 
-    function Decider.load(path)
-        return Decider.make(function(out) return native.load(nil, call.text("path", path), out) end)
+    function Decider.make(create, context)
+        return measure(Decider:own(create, context))
     end
 
-    function Decider.from_string(bytes)
+    -- With the handle that create(context, out) writes. Only an agent has `options`: its `threads` and `device`.
+    function Decider.make_with(options, create)
+        return Context.with(kind == "agent" and options or nil, function(context)
+            return Decider.make(function(out) return create(context and context.pointer, out) end, context)
+        end)
+    end
+
+    function Decider.load(path, options)
+        call.text("path", path)
+        return Decider.make_with(options, function(context, out) return native.load(context, path, out) end)
+    end
+
+    function Decider.from_string(bytes, options)
         if type(bytes) ~= "string" then call.fail("bytes is a %s, but must be a string", type(bytes)) end
-        return Decider.make(function(out) return native.load_memory(nil, bytes, #bytes, out) end)
+        return Decider.make_with(options, function(context, out)
+            return native.load_memory(context, bytes, #bytes, out)
+        end)
+    end
+
+    -- Observations from a table for each row, with the parts `observation`, `features`, `entities` and `mask`.
+    -- `entities` has the flat entries of each list.
+    function Decider:rows(parts)
+        return self._rows.layout:build(parts)
     end
 
     -- The arguments of the C function that acts, after its handle.
@@ -58,9 +78,10 @@ return function(kind)
         return value
     end
 
-    -- Changes one of the settings that are marked changeable.
+    -- Changes one of the settings that are marked changeable, or the room of a policy's `entities`.
     function Decider:set(key, value)
         check(native.set(self:pointer(), call.text("key", key), Config.text(key, value)))
+        if key:lower() == "entities" then measure(self) end
     end
 
     -- As 16 hexadecimal digits, since a Lua number cannot hold it.

@@ -13,15 +13,22 @@ function Handle.extend(parent, kind)
     return class
 end
 
-local function destroyer(kind)
-    return library["rlcore_" .. kind .. "_destroy"]
+local function destroyer(kind, context)
+    local destroy = library["rlcore_" .. kind .. "_destroy"]
+    if not context then return destroy end
+    context:retain()
+    return function(pointer)
+        destroy(pointer)
+        context:release()
+    end
 end
 
--- Makes an object of `class` from the handle that create(out) writes.
-function Handle.own(class, create)
+-- Makes an object of `class` from the handle that create(out) writes. It keeps its `context`, if it has one.
+function Handle.own(class, create, context)
     local out = ffi.new(class._out)
     call.check(create(out))
-    return setmetatable({ _pointer = ffi.gc(out[0], destroyer(class.kind)) }, class)
+    local destroy = destroyer(class.kind, context)
+    return setmetatable({ _pointer = ffi.gc(out[0], destroy), _destroy = destroy, _context = context }, class)
 end
 
 -- The C handle, for the functions of rlcore.c that have no method here.
@@ -38,7 +45,7 @@ end
 -- Frees the object now. The collector cannot see the library's memory, so it is in no hurry to.
 function Handle:close()
     if not self._pointer then return end
-    destroyer(self.kind)(ffi.gc(self._pointer, nil))
+    self._destroy(ffi.gc(self._pointer, nil))
     self._pointer = nil
 end
 

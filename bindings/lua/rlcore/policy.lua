@@ -8,13 +8,8 @@ local Policy = require("rlcore.decider")("policy")
 
 -- Returns the actions, and a score for every discrete option: Q-values for DQN, otherwise probabilities.
 function Policy:act_with_scores(observations, slots)
-    if not self._options then
-        local options = ffi.new("int32_t[1]")
-        check(library.rlcore_policy_score_size(self:pointer(), options))
-        self._options = options[0]
-    end
     local count, which, seen, actions = self:_acting(observations, slots)
-    local rows, length = self._rows, count * self._options
+    local rows, length = self._rows, count * self._rows.layout.options
     local scores = rows:array("scores", length)
     check(library.rlcore_policy_act_with_scores(self:pointer(), count, which, seen, actions, scores))
     return rows:list("actions", count * rows.action_floats), rows:list("scores", length)

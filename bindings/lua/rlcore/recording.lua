@@ -40,6 +40,11 @@ function Recording.from_string(bytes)
     return make(function(out) return library.rlcore_recording_load_memory(nil, bytes, #bytes, out) end)
 end
 
+-- As an agent's.
+function Recording:rows(parts)
+    return self._rows.layout:build(parts)
+end
+
 -- Ends the episodes of `slots`, or of every slot, at their latest observations.
 function Recording:reset(slots)
     local count = slots == nil and SLOTS or Rows.length("slots", slots)

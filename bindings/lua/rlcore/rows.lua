@@ -2,7 +2,7 @@
 local ffi = require("ffi")
 local c = require("rlcore.c")
 local call = require("rlcore.call")
-local Config = require("rlcore.config")
+local Layout = require("rlcore.layout")
 
 local Rows = {}
 Rows.__index = Rows
@@ -20,8 +20,10 @@ local arrays = {
 function Rows.new(row_sizes, pointer, config)
     local bytes, floats = ffi.new("int32_t[1]"), ffi.new("int32_t[1]")
     call.check(row_sizes(pointer, bytes, floats))
+    local layout = Layout.new(config)
     return setmetatable({
-        of_bytes = Config.read(config, "observation_type") == "byte",
+        layout = layout,
+        of_bytes = layout.of_bytes,
         observation_bytes = bytes[0],
         observation_floats = bytes[0] / 4,
         action_floats = floats[0],

@@ -7,8 +7,9 @@ local library, check = require("rlcore.c").library, call.check
 local Snapshot = Handle:extend("snapshot")
 local complete = ffi.new("int32_t[1]")
 
-function Snapshot.new(agent)
-    local self = Snapshot:own(function(out) return library.rlcore_snapshot_create(agent:pointer(), 0, out) end)
+function Snapshot.new(agent, flags)
+    local function create(out) return library.rlcore_snapshot_create(agent:pointer(), flags, out) end
+    local self = Snapshot:own(create, agent._context)
     self._agent = agent
     return self
 end

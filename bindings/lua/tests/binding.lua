@@ -23,6 +23,71 @@ test("learns to tell two signs apart, for slots in any order", function()
     for i, expected in ipairs({ 0, 1, 1, 0 }) do assert(math.abs(scores[i] - expected) < 0.1) end
 end)
 
+test("parts go to their places in rows of floats or bytes", function()
+    local settings = {
+        observation_shape = 1, extra_features = 1, entities = "2x2,1x1", discrete_actions = 2, action_mask = true,
+        slots = 2,
+    }
+    local function parts(observation, entities, mask)
+        return { observation = observation, features = { 5 }, entities = entities, mask = mask or { 0, 1 } }
+    end
+    local agent, lists = rlcore.agent("ppo", settings), { { 1, 2 }, { 3 } }
+    local rows = agent:rows({ parts({ 9 }, lists), parts({ 8 }, { {}, {} }, { 1, 0 }) })
+    assert(table.concat(rows, " ") == "9 5 1 1 2 0 0 1 3 0 1 8 5 0 0 0 0 0 0 0 1 0")
+    assert(table.concat(agent:act(rows)) == "10")
+    for words, row in pairs({
+        ["entities[2] of row 1 has 2 entries, but has room for 1"] = parts({ 9 }, { {}, { 1, 2 } }),
+        ["entities[1] of row 1 has 3 values, but must have whole entries of 2"] = parts({ 9 }, { { 1, 2, 3 }, {} }),
+        ["entities[2][1] of row 1 is a table"] = parts({ 9 }, { {}, { { 1 } } }),
+        ["entities of row 1 has 1 values, but must have 2"] = parts({ 9 }, { {} }),
+        ["observation of row 1 is a nil"] = parts(nil, lists),
+        ["row 1 has lists, but can have"] = { lists = lists },
+    }) do
+        refused(words, agent.rows, agent, { row })
+    end
+    refused("a table of parts for each row", agent.rows, agent, parts({ 9 }, lists))
+
+    settings.observation_type = "byte"
+    local bytes = rlcore.recording(rlcore.agent("ppo", settings)):rows({ parts("A", lists), parts("B", lists) })
+    local floats = ffi.string(ffi.new("float[10]", { 5, 1, 1, 2, 0, 0, 1, 3, 0, 1 }), 40)
+    assert(bytes == "A\0\0\0" .. floats .. "B\0\0\0" .. floats)
+end)
+
+test("a policy takes more room", function()
+    local settings = { entities = "2x1", discrete_actions = 2, entity_choices = 0 }
+    local agent, parts = rlcore.agent("dqn", settings), { { entities = { { -1, 3 } } } }
+    local policy = agent:policy()
+    local few = policy:rows(parts)
+    local _, before = policy:act_with_scores(few)
+    policy:set("Entities", "30x1")
+    refused("whole rows of 31", policy.act, policy, few)
+    local _, after = policy:act_with_scores(policy:rows(parts))
+    assert(policy.observation_length == 31 and #after == 30 and after[1] == before[1] and after[2] == before[2])
+    settings.extra_features = 1
+    rlcore.agent("dqn", settings):transfer(agent, { -1 })
+end)
+
+test("an agent has threads and a device, which last as long as its snapshot", function()
+    local settings = { observation_shape = 1, discrete_actions = 2, threads = 2, device = "cpu" }
+    local agent = rlcore.agent("dqn", settings)
+    local context = agent._context
+    for _ = 1, 100 do
+        agent:act({ 1 })
+        agent:observe({ 1 }, { 1 })
+    end
+    local snapshot, bytes = agent:snapshot(false), agent:to_string()
+    assert(agent:device() == "cpu" and snapshot:step())
+    agent:close()
+    assert(context.users == 1 and #snapshot:to_string() < #bytes)
+    snapshot:save(path)
+    snapshot:close()
+    assert(context.users == 0 and rlcore.load_agent(path, { threads = 2 }):metric("steps") == 100)
+    refused("threads", rlcore.agent_from_string, bytes, { threads = 0 })
+    refused("options has slots", rlcore.load_agent, path, { slots = 2 })
+    settings.device = "abacus"
+    refused("abacus", rlcore.agent, "dqn", settings)
+end)
+
 test("an agent says why it is not learning", function()
     local agent = small()
     assert(#agent:advice() == 0)
