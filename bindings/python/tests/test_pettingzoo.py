@@ -10,7 +10,7 @@ import pettingzoo
 import pytest
 import rlcore
 import rlcore.gym
-from gymnasium.spaces import Box, Discrete
+from gymnasium.spaces import Box, Discrete, Sequence
 from pettingzoo.utils.conversions import parallel_to_aec
 from rlcore.pettingzoo import Player, evaluate, make_agent, train
 
@@ -180,3 +180,33 @@ def test_an_agent_is_refused_where_its_seats_do_not_fit() -> None:
         train(agent, [Relay(), Relay()])
     with pytest.raises(rlcore.ArgumentError, match=r"see rlcore\.pettingzoo"):
         rlcore.gym.train(agent, gymnasium.make("CartPole-v1"))
+
+
+class HighCard(pettingzoo.ParallelEnv):
+    """Each seat plays a card from its hand, and wins the difference. A card that it does not hold is an IndexError."""
+
+    def __init__(self, seed: int) -> None:
+        self.possible_agents, self.random = ["north", "south"], np.random.default_rng(seed)
+
+    def observation_space(self, agent: str) -> Any:
+        return Sequence(Box(0, 1, (1,)), stack=True)
+
+    def action_space(self, agent: str) -> Any:
+        return Discrete(4)
+
+    def reset(self, seed: int | None = None, options: Any = None) -> Any:
+        self.agents = self.possible_agents
+        self.hands = {name: self.random.random((self.random.integers(1, 5), 1), np.float32) for name in self.agents}
+        return self.hands, {}
+
+    def step(self, actions: dict[str, int]) -> Any:
+        lead = float(self.hands["north"][actions["north"], 0] - self.hands["south"][actions["south"], 0])
+        self.agents = []
+        return self.hands, {"north": lead, "south": -lead}, dict.fromkeys(self.hands, True), {}, {}
+
+
+def test_seats_and_a_random_opponent_choose_among_the_entries_that_they_have() -> None:
+    games = [HighCard(seed) for seed in range(4)]
+    agent = make_agent(games, "ppo", room=4, entity_choices=0, total_steps=3000)
+    train(agent, games, progress=False)
+    assert evaluate(agent.policy(), games, 500).mean() > 0.1

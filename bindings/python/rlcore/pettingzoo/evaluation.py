@@ -74,7 +74,13 @@ def _random_move(
 ) -> Any:
     spaces = adapter.spaces
     draws = random.random(sum(spaces.discrete_actions))
-    if spaces.action_mask:
-        draws[adapter.rows(observation, info)["mask"] == 0] = -1
-    choices = [own.argmax() for own in np.split(draws, np.cumsum(spaces.discrete_actions, dtype=np.int64))[:-1]]
+    parts = np.split(draws, np.cumsum(spaces.discrete_actions, dtype=np.int64))[:-1]
+    if spaces.action_mask or spaces.entity_choices:
+        row = adapter.rows(observation, info)
+        draws[np.flatnonzero(row["mask"] == 0)] = -1
+        for own, number in zip(parts, spaces.entity_choices, strict=False):
+            if number >= 0:
+                entries = spaces._lists[number]
+                own[len(own) - entries.room + int(row[entries.count_field]) :] = -1
+    choices = [own.argmax() for own in parts]
     return adapter.actions(np.array([*choices, *random.uniform(spaces.action_low, spaces.action_high)], np.float32))
