@@ -306,7 +306,7 @@ RLCORE_API rlcore_status rlcore_agent_weights_hash(const rlcore_agent *agent, ui
  *
  *  Where the policy's weights do not fit, the agent learns to copy the source's play, which takes a few thousand
  *  updates in this call. It also takes the source's demonstrations and `normalise_observations`. Lists of `entities`
- *  are not mapped: each keeps its place and its floats and can gain room, and new ones come last.
+ *  are not mapped: each keeps its floats and can gain room, and new ones come last among the policy's or the critic's.
  *
  *  @param observation_map  For each of the agent's inputs (the observation's values, then the extra features), the
  *                          source's index for it, or -1 for a new one. NULL keeps the order of each, new ones last.

@@ -11,7 +11,7 @@
 #include "policy/selector.h"
 #include "replay/slot_state.h"
 
-enum { RLC_FINDING_KINDS = 21, RLC_SENTENCE_CAPACITY = 400 };
+enum { RLC_FINDING_KINDS = 22, RLC_SENTENCE_CAPACITY = 400 };
 
 typedef struct rlc_slot {
     rlc_slot_state state;

@@ -34,6 +34,7 @@ sources += files(
   'snapshot/snapshot.c',
   'step.c',
   'transfer/maps.c',
+  'transfer/new_options.c',
   'transfer/teaching.c',
   'transfer/transfer.c',
   'transfer/weights.c',

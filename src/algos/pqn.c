@@ -55,6 +55,9 @@ static void suit(rlc_agent_settings *agent)
     if (!settings->batch_size) settings->batch_size = rlc_min(rlc_max(2 * slots, 128), RLC_MAX_BATCH);
     int32_t *hold = &((pqn_settings *)agent)->epsilon_hold;
     if (!*hold) *hold = *agent->behaviour.spaces.entities ? RLC_ENTITIES_HOLD : 1;
+    /* The entries of a list share a value already. */
+    const rlc_integers *chosen = &agent->behaviour.spaces.entity_choices;
+    if (chosen->count && chosen->at[0] >= 0) agent->behaviour.dueling = false;
     rlc_suit_minibatches(agent, rlc_max(4096 / slots, 2048));
     /* Other optimizers add the decay to the gradient, which this much would swamp. */
     if (agent->optimizer.weight_decay < 0)

@@ -3,7 +3,9 @@
 #define RLC_BASE_MATHS_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #define RLC_PI 3.14159265358979323846
 #define RLC_LOG_2 0.69314718055994530942
@@ -52,6 +54,21 @@ static inline double rlc_limit_size(double value, double size)
 {
     const double raised = value < -size ? -size : value;
     return raised > size ? size : raised;
+}
+
+/* The bits of a float's size, which order as the sizes do, and which no floating-point mode flushes to zero. */
+static inline int32_t rlc_size_bits(float value)
+{
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits & INT32_MAX;
+}
+
+/* What the bits of any integer from 1 to 200 million give when they are read as a float. */
+static inline bool rlc_is_tiny(float value)
+{
+    const int32_t size = rlc_size_bits(value), limit = rlc_size_bits(1e-30F);
+    return (size > 0) & (size < limit);
 }
 
 #endif

@@ -38,7 +38,7 @@ static void describe_lack(const rlcore_config *config, const char *at, const cha
             return;
         }
         rlc_text_append(lack, "%s%s is %s%s", lack->length ? " or " : "", wanted.key, wanted.negated ? "not " : "",
-                        wanted.value);
+                        *wanted.value ? wanted.value : "empty");
     }
 }
 

@@ -114,11 +114,17 @@ static rlcore_status run_whole_chunks(rlc_learner *learner, int32_t most)
 
 /* ---- Slices ------------------------------------------------------------------------------------------------------ */
 
+static bool chunk_can_be_large(const rlc_learner *learner)
+{
+    int64_t work = 0;
+    for (int32_t i = 0; i < learner->model_count; i++) work += rlc_network_most_work(learner->models[i].online);
+    return learner->chunk * work > LARGE_CHUNK;
+}
+
 bool rlc_chunks_come_in_slices(const rlc_learner *learner)
 {
     return !rlc_current_phase(learner)->prepare &&
-           (learner->driver.slices.done ||
-            (learner->driver.timed && (learner->device || learner->chunk * rlc_learner_cost(learner) > LARGE_CHUNK)));
+           (learner->driver.slices.done || (learner->driver.timed && (learner->device || chunk_can_be_large(learner))));
 }
 
 static rlcore_status run_slices(rlc_learner *learner, int64_t deadline)

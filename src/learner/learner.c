@@ -63,7 +63,7 @@ void rlc_learner_record(rlc_learner *learner, const rlc_event *event, rlc_episod
         learner->overridden_steps++;
     } else {
         rlc_episode_statistics_record(&learner->played, event, episode);
-        const int32_t outlier = rlc_scaling_record(&learner->scaling, event);
+        const rlc_outlier outlier = rlc_scaling_record(&learner->scaling, event);
         rlc_watch_record(&learner->watch, event, episode, outlier, learner->updates > 0);
     }
     if (demonstrated) note_teacher(learner);

@@ -51,19 +51,26 @@ static float *frozen_entries(const rlc_scaling *self, int32_t list)
     return self->encoder->normal + rlc_entries_normal_at(self->encoder, list);
 }
 
-static void record_entries(rlc_normaliser *normaliser, const rlc_list *list, const void *row)
+static rlc_outlier record_entries(rlc_scaling *self, int32_t number, const void *row, rlc_outlier outlier)
 {
-    for (int64_t i = 0, count = rlc_list_count(list, row); i < count; i++)
-        rlc_normaliser_add(normaliser, rlc_list_entries(list, row) + i * list->floats);
+    const rlc_list *list = &self->encoder->spaces.lists.at[number];
+    const float *values = rlc_list_entries(list, row);
+    for (int32_t entry = rlc_list_count(list, row); entry > 0; entry--, values += list->floats) {
+        const int32_t wild = rlc_normaliser_add(&self->entries[number], values);
+        if (wild >= 0) outlier = (rlc_outlier){rlc_first_entry_input(self->encoder, number) + wild, values[wild]};
+    }
+    return outlier;
 }
 
-int32_t rlc_scaling_record(rlc_scaling *self, const rlc_event *event)
+rlc_outlier rlc_scaling_record(rlc_scaling *self, const rlc_event *event)
 {
     if (self->settings->normalise_rewards) rlc_reward_normaliser_add(&self->rewards, &self->shaping, event);
-    if (!event->decision || !rlc_encoder_normalises(self->encoder)) return -1;
-    for (int32_t i = 0; i < list_count(self); i++)
-        record_entries(&self->entries[i], &self->encoder->spaces.lists.at[i], event->observation);
-    return rlc_normaliser_add(&self->inputs, (const float *)event->observation + self->encoder->float_offset);
+    if (!event->decision || !rlc_encoder_normalises(self->encoder)) return (rlc_outlier){-1, 0};
+    const float *values = (const float *)event->observation + self->encoder->float_offset;
+    const int32_t wild = rlc_normaliser_add(&self->inputs, values);
+    rlc_outlier outlier = {wild, wild < 0 ? 0 : values[wild]};
+    for (int32_t i = 0; i < list_count(self); i++) outlier = record_entries(self, i, event->observation, outlier);
+    return outlier;
 }
 
 static void refresh_inputs(rlc_scaling *self)

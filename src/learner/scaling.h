@@ -29,8 +29,7 @@ typedef struct rlc_scaling {
 rlcore_status rlc_scaling_init(rlc_scaling *self, const rlcore_context *context, int32_t lanes);
 void rlc_scaling_free(rlc_scaling *self, const rlcore_context *context);
 
-/* Returns an input that was an outlier, or -1. */
-int32_t rlc_scaling_record(rlc_scaling *self, const rlc_event *event);
+rlc_outlier rlc_scaling_record(rlc_scaling *self, const rlc_event *event);
 
 typedef enum rlc_moment {
     RLC_AFTER_ACTING,

@@ -5,6 +5,9 @@
 /* The character's own features are the same for every entry, and at first only hide what tells the entries apart. */
 #define OWN_GAIN 0.25F
 
+/* In multiply-adds, for each pair of entries and float of their width. Most of it is the softmax. */
+enum { ATTENTION_WORK = 16 };
+
 static rlcore_tensor *run_own(rlc_pass *pass, const rlc_layer *layer, rlcore_tensor *parameters)
 {
     (void)layer;
@@ -66,7 +69,11 @@ static rlcore_status add_encoder(rlcore_network *network, int32_t list)
         RLC_TRY(add_entry_linear(network, list, ".attention.in", 3 * lists->width, 1));
         RLC_TRY(add_entry_linear(network, list, ".attention.out", lists->width, 0.25F));
     }
-    network->work = work_before + (network->work - work_before) * lists->usual_entries[list];
+    const int64_t each = network->work - work_before, usual = lists->usual_entries[list],
+                  most = lists->most_entries[list];
+    network->work = work_before + each * usual;
+    network->crowd_work +=
+        each * (most - usual) + (lists->attention_heads ? ATTENTION_WORK * most * most * lists->width : 0);
     return RLCORE_OK;
 }
 

@@ -71,7 +71,7 @@ struct rlcore_network {
     rlc_parameter *details; /* one for each tensor */
     rlcore_tensor *frozen;  /* the same tensors, but needing no gradient */
     float *own_values;
-    int64_t work;
+    int64_t work, crowd_work; /* the latter is what full lists add */
     rlc_network_spec spec;
     rlc_torso torso;
 };

@@ -117,6 +117,11 @@ rlc_parameters *rlc_network_parameters(rlcore_network *network)
     return &network->parameters;
 }
 
+int64_t rlc_network_most_work(const rlcore_network *network)
+{
+    return network->work + network->crowd_work;
+}
+
 int64_t rlc_network_work(const rlcore_network *network)
 {
     return network->work;

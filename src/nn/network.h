@@ -24,6 +24,9 @@ rlc_parameters *rlc_network_parameters(rlcore_network *network);
 /* Multiply-adds in one row's forward pass. */
 int64_t rlc_network_work(const rlcore_network *network);
 
+/* The same with every list full. */
+int64_t rlc_network_most_work(const rlcore_network *network);
+
 /* The device that has its first layers, or NULL; see device/placement.h. */
 rlc_device *rlc_network_device(const rlcore_network *network);
 

@@ -25,6 +25,11 @@ typedef struct rlc_normaliser {
 rlcore_status rlc_normaliser_init(rlc_normaliser *normaliser, const rlcore_context *context, int32_t size,
                                   int32_t lanes);
 
+typedef struct rlc_outlier {
+    int32_t input; /* -1 for none */
+    float value;
+} rlc_outlier;
+
 /* Returns an input that was over RLC_OUTLIER_DEVIATIONS from its mean, or -1. */
 int32_t rlc_normaliser_add(rlc_normaliser *normaliser, const float *values);
 

@@ -49,8 +49,8 @@ typedef struct rlc_head_spec {
 /* Lists of entities. No weight depends on their room. */
 typedef struct rlc_lists_spec {
     int32_t count, width, attention_heads;
-    int32_t inputs[RLC_MAX_LISTS];        /* of one entry */
-    int32_t usual_entries[RLC_MAX_LISTS]; /* for estimates of work */
+    int32_t inputs[RLC_MAX_LISTS];                                     /* of one entry */
+    int32_t usual_entries[RLC_MAX_LISTS], most_entries[RLC_MAX_LISTS]; /* for estimates of work */
     /* In rising order, each a column of the first head that becomes a score for each place in a list. */
     int32_t choice_count;
     struct {

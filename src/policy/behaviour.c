@@ -2,7 +2,7 @@
 
 const rlc_setting rlc_input_table[] = {
     RLC_SETTING(rlc_behaviour_settings, frame_stack, RLC_INTEGER, "1", 1, RLC_MAX_FRAME_STACK,
-                "Latest observations that the network sees together"),
+                "Latest observations that the network sees together", .needs = "observation_shape!="),
     RLC_SETTING(rlc_behaviour_settings, normalise_observations, RLC_SWITCH, "true", 0, 0,
                 "Standardise float inputs by their running mean and deviation, clipped at 10"),
     RLC_SETTING(rlc_behaviour_settings, entity_width, RLC_INTEGER, "32", RLC_LANES, 1024,

@@ -108,6 +108,18 @@ rlcore_status rlc_entries_init(rlc_encoder *encoder);
 /* Every list, and no choices. */
 rlc_lists_spec rlc_entries_spec(const rlc_encoder *encoder);
 
+/* Inputs are numbered: the floats that the row's normaliser covers, then those of one entry of each list. Past the last
+ * list, this gives their count. */
+int32_t rlc_first_entry_input(const rlc_encoder *encoder, int32_t list);
+
+/* The list that an input belongs to, or -1. */
+int32_t rlc_list_of_input(const rlc_encoder *encoder, int32_t input);
+
+static inline int32_t rlc_input_count(const rlc_encoder *encoder)
+{
+    return encoder->normal_size / 2;
+}
+
 /* Where a list's means, and then its scales, lie in the frozen normaliser. Past the last list, where that ends. */
 int32_t rlc_entries_normal_at(const rlc_encoder *encoder, int32_t list);
 

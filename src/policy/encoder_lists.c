@@ -41,15 +41,28 @@ rlc_lists_spec rlc_entries_spec(const rlc_encoder *encoder)
     for (int32_t i = 0; i < lists->count; i++) {
         spec.inputs[i] = VIEWS * lists->at[i].floats;
         spec.usual_entries[i] = usual_entries(lists->at[i].room);
+        spec.most_entries[i] = lists->at[i].room;
     }
     return spec;
 }
 
-int32_t rlc_entries_normal_at(const rlc_encoder *encoder, int32_t list)
+int32_t rlc_first_entry_input(const rlc_encoder *encoder, int32_t list)
 {
     int32_t floats = encoder->float_count;
     for (int32_t i = 0; i < list; i++) floats += encoder->spaces.lists.at[i].floats;
-    return 2 * floats;
+    return floats;
+}
+
+int32_t rlc_list_of_input(const rlc_encoder *encoder, int32_t input)
+{
+    int32_t list = -1;
+    while (input >= rlc_first_entry_input(encoder, list + 1)) list++;
+    return list;
+}
+
+int32_t rlc_entries_normal_at(const rlc_encoder *encoder, int32_t list)
+{
+    return 2 * rlc_first_entry_input(encoder, list);
 }
 
 int32_t rlc_entries_write(const rlc_encoder *encoder, int32_t list, const void *row, float *out, int64_t stride)

@@ -115,7 +115,8 @@ static rlcore_status import(importer *self, rlcore_policy *policy, const char *n
     RLC_NEW(policy->context, self->text, (int64_t)strlen(names) + 1);
     memcpy(self->text, names, strlen(names) + 1);
     RLC_TRY(split_pairs(self));
-    self->has_normaliser = offers(self, "normaliser.mean") || offers(self, "normaliser.scale");
+    self->has_normaliser = offers(self, "normaliser.mean") || offers(self, "normaliser.scale") ||
+                           offers(self, "normaliser.entities.0.mean") || offers(self, "normaliser.entities.0.scale");
     self->has_units = policy->selector.head == RLC_HEAD_Q && offers(self, RLC_UNITS_ARRAY);
     policy->settings->behaviour.normalise_observations = self->has_normaliser;
     RLC_TRY(walk(self, policy, (rlc_visitor){.visit = survey_array}));

@@ -245,7 +245,7 @@ static rlcore_status take_room(rlcore_policy *policy, const char *entities)
     for (int32_t i = 0; same && i < lists.count; i++) same = lists.at[i].floats == spaces->lists.at[i].floats;
     if (!same)
         return rlc_fail(RLCORE_ERROR_ARGUMENT,
-                        "entities is \"%s\", but a policy keeps its %d lists and the floats in "
+                        "entities is \"%s\", but a policy keeps its number of lists, %d, and the floats in "
                         "their entries; only their room can change",
                         settings->entities, spaces->lists.count);
     for (int32_t i = 0; i < spaces->choices; i++) {

@@ -125,7 +125,9 @@ static int32_t rows_in_a_pass(const rlcore_network *network, int64_t work, int32
     if (RLC_HAVE_DEVICES && rlc_network_device(network))
         return rlc_min((int32_t)(DEVICE_CHUNK_FLOATS / rlc_network_device_floats(network)) + 1, slots);
     /* Each pass reads all the weights, so many slots get passes of some size even on a large network. */
-    return rlc_min(rlc_max((int32_t)(CHUNK_WORK / work), rlc_min(rlc_max(slots, 4), 16)), CHUNK_ROWS);
+    const int32_t rows = rlc_min(rlc_max((int32_t)(CHUNK_WORK / work), rlc_min(rlc_max(slots, 4), 16)), CHUNK_ROWS);
+    /* The memory for a row of lists grows with their room. */
+    return rlc_network_spec_of(network)->lists.count ? rlc_min(rows, rlc_max(slots, 4)) : rows;
 }
 
 rlcore_status rlc_selector_init(rlc_selector *selector, const rlcore_context *context, const rlc_encoder *encoder,
@@ -380,6 +382,12 @@ rlcore_status rlc_selector_act(rlc_selector *selector, const rlc_acting *call)
     }
     rlc_workers_run(workers, shared.lanes, choose, &shared);
     return RLCORE_OK;
+}
+
+const float *rlc_selector_peek(rlc_selector *selector, const void *observation)
+{
+    evaluate(&(shared_call){selector, &(rlc_acting){.count = 1, .observations = observation}, 1}, 0);
+    return selector->outputs;
 }
 
 bool rlc_selector_take_best(rlc_selector *selector, const void *observation, float *action)

@@ -92,6 +92,9 @@ rlcore_status rlc_selector_follow(rlc_selector *selector, const rlc_acting *call
  */
 bool rlc_selector_take_best(rlc_selector *selector, const void *observation, float *action);
 
+/* The head's outputs for one row in slot 0, which does not move on. They last until the next call. */
+const float *rlc_selector_peek(rlc_selector *selector, const void *observation);
+
 void rlc_selector_reset(rlc_selector *selector, int32_t slot);
 
 /* Copies the weights that both networks have, and the normaliser. */

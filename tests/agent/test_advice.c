@@ -63,6 +63,47 @@ static void the_advised_limits_keep_up(void **unused)
     }
 }
 
+typedef enum list_slip { SOUND, EMPTY, INTEGERS, UNFILLED, GLITCH, HUGE_UNITS, LIST_SLIPS } list_slip;
+
+/* A map that never changes, beside a list. The agent is paid for naming the side of its first entry. */
+static void play_with_list(rlcore_agent *agent, list_slip slip)
+{
+    rlc_random random = rlc_random_seeded(1, 0);
+    for (int32_t step = 0; step < 17000; step++) {
+        float row[6] = {1, slip == EMPTY ? 0 : 2}, action;
+        for (int32_t i = 2; i < 6; i++) row[i] = (slip == HUGE_UNITS ? 1e4F : 2) * (rlc_random_float(&random) - 0.5F);
+        for (int32_t i = 3; i < 6 && slip == UNFILLED; i += 2) row[i] = 0;
+        for (int32_t i = 3; i < 6 && slip == INTEGERS; i += 2) memcpy(row + i, &(int32_t){1 + step}, sizeof(float));
+        if (slip == GLITCH && step == 9000) row[5] = 1e9F;
+        assert_ok(rlcore_agent_act(agent, 1, NULL, row, &action));
+        assert_ok(
+            rlcore_agent_observe(agent, 1, NULL, &(float){action == (row[2] > 0)}, NULL, &(uint8_t){step % 7 == 0}));
+    }
+}
+
+static void slips_inside_a_list_are_named(void **unused)
+{
+    (void)unused;
+    static const char *const findings[LIST_SLIPS] = {"Frozen",
+                                                     "Empty list: list 0",
+                                                     "Integer inputs: float 1 of list 0 has",
+                                                     "Constant inputs: float 1 of list 0 has",
+                                                     "Input outliers: float 1 of list 0 was",
+                                                     "Large inputs: float 0 of list 0 and float 1"};
+    for (list_slip slip = SOUND; slip < LIST_SLIPS; slip++) {
+        rlcore_agent *agent =
+            make_agent(NULL, "ppo",
+                       "observation_shape=4 observation_type=byte entities=2x2 discrete_actions=2 hidden=4 "
+                       "entity_width=16 normalise_observations=%s",
+                       slip == HUGE_UNITS ? "false" : "true");
+        play_with_list(agent, slip);
+        for (list_slip kind = SOUND; kind < LIST_SLIPS; kind++)
+            if ((finding_of(agent, findings[kind]) != NULL) != (kind == SOUND ? slip == EMPTY : kind == slip))
+                fail_test("slip %d is misjudged as to \"%s\"", slip, findings[kind]);
+        rlcore_agent_destroy(agent);
+    }
+}
+
 static void a_burst_that_takes_several_calls_is_no_backlog(void **unused)
 {
     (void)unused;
@@ -173,6 +214,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_advised_limits_keep_up),
+        cmocka_unit_test(slips_inside_a_list_are_named),
         cmocka_unit_test(a_burst_that_takes_several_calls_is_no_backlog),
         cmocka_unit_test(a_finding_outlasts_a_checkpoint_and_ends_with_its_cause),
         cmocka_unit_test(the_learner_speaks_for_its_actors),

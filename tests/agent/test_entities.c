@@ -102,15 +102,15 @@ EVERY_ALGORITHM(what_lies_past_the_count_reaches_no_weight_statistic_or_file, LI
     assert_int_equal(state_with_leftovers(config, NAN), state_with_leftovers(config, 1e6F));
 }
 
-static void read_array(const rlcore_policy *policy, const char *name, int32_t count, float *values)
+/* Valid until the next call. */
+static rlcore_file *file_of(const rlcore_policy *policy)
 {
     static char bytes[1 << 16];
     int64_t size;
     rlcore_file *file;
     assert_ok(rlcore_policy_save_memory(policy, bytes, sizeof bytes, &size));
     assert_ok(rlcore_file_open_memory(NULL, bytes, size, &file));
-    assert_ok(rlcore_file_read(file, name, count, values));
-    rlcore_file_destroy(file);
+    return file;
 }
 
 static void a_lists_entries_share_one_normaliser(void **unused)
@@ -124,8 +124,10 @@ static void a_lists_entries_share_one_normaliser(void **unused)
         assert_ok(rlcore_agent_observe(agent, 2, NULL, actions, NULL, (uint8_t[]){0, 0}));
     }
     rlcore_policy *policy = create_policy(agent);
-    read_array(policy, "normaliser.entities.0.mean", 2, mean);
-    read_array(policy, "normaliser.entities.0.scale", 2, scale);
+    rlcore_file *file = file_of(policy);
+    assert_ok(rlcore_file_read(file, "normaliser.entities.0.mean", 2, mean));
+    assert_ok(rlcore_file_read(file, "normaliser.entities.0.scale", 2, scale));
+    rlcore_file_destroy(file);
     assert_near(mean[0], 250, 0.1);
     assert_near(mean[1], -4, 0.01);
     assert_near(1 / scale[0], sqrt(12500), 2);
@@ -157,6 +159,8 @@ static void a_bad_count_is_refused_by_slot_and_list(void **unused)
                        refused, "slot 5: the count of list 1");
     }
     row longer = usual;
+    memcpy(longer.at + FIRST, &(int32_t){3}, sizeof(float));
+    assert_refused(rlcore_agent_act(agent, 1, &slot, longer.at, &action), RLCORE_ERROR_ARGUMENT, "written as a float");
     longer.at[FIRST] = 4;
     assert_refused(rlcore_agent_act(agent, 1, &slot, longer.at, &action), RLCORE_ERROR_ARGUMENT, "entry 3 of list 0");
     assert_int_equal(state_hash(agent), before);
@@ -179,6 +183,9 @@ static void bad_settings_name_their_cause(void **unused)
         {"entities=4x2 critic_lists=2", "critic_lists is 2"},
         {"extra_features=1 critic_features=2", "critic_features is 2"},
         {"entities=4x2 entity_attention=5", "must divide entity_width"},
+        {"entity_attention=2", "unless entities is not empty"},
+        {"extra_features=1 critic_features=1 shared_network=true", "unless critic_features is 0"},
+        {"observation_shape= entities=4x2 frame_stack=2", "unless observation_shape is not empty"},
     };
     for (int32_t i = 0; i < RLC_COUNT_OF(cases); i++) {
         rlcore_config *config = make_config(NULL, "ppo", "observation_shape=3 discrete_actions=5");
@@ -281,6 +288,99 @@ EVERY_ALGORITHM(an_heir_with_more_room_and_a_new_list_acts_as_its_source_did, LI
     rlcore_agent_destroy(heir);
 }
 
+static void a_list_can_be_added_before_the_critics(void **unused)
+{
+    (void)unused;
+    rlcore_config *config = make_config(NULL, "ppo",
+                                        "observation_shape=3 slots=4 discrete_actions=2 rollout_steps=24 "
+                                        "critic_lists=1 normalise_rewards=false " LISTS);
+    rlcore_agent *source = played(config);
+    assert_ok(rlcore_config_set(config, "entities", "4x2,2x1,2x1"));
+    rlcore_agent *heir = create_agent(NULL, config);
+    assert_ok(rlcore_agent_transfer(heir, source, NULL, NULL));
+    row longer = usual;
+    memcpy(longer.at + SECOND, (float[]){1, 5, NAN}, sizeof(float) * 3);
+    memcpy(longer.at + ROW, usual.at + SECOND, sizeof(float) * 3);
+    float want, got;
+    assert_ok(rlcore_agent_values(source, 1, usual.at, &want));
+    assert_ok(rlcore_agent_values(heir, 1, longer.at, &got));
+    assert_near(got, want, 1e-4);
+    rlcore_agent_destroy(source);
+    rlcore_agent_destroy(heir);
+    rlcore_config_destroy(config);
+}
+
+/* Pays for the entry whose first float is highest. `plain` options come first. Returns the share of steps that took one
+ * of those beside an entry. */
+static double pick_highest(rlcore_agent *agent, rlcore_policy *policy, int32_t plain, int32_t steps)
+{
+    fake_host h = host_start(4);
+    double passes = 0;
+    for (int32_t step = 0; step < steps; step++) {
+        float seen[9], action;
+        host_observations(&h, rlcore_agent_config(agent), sizeof seen, 1, seen);
+        int32_t best = 0;
+        for (int32_t i = 1; i < (int32_t)*seen; i++) best = seen[1 + 2 * i] > seen[1 + 2 * best] ? i : best;
+        action = (float)(*seen != 0 ? plain + best : 0);
+        assert_ok(policy                                 ? rlcore_policy_act(policy, 1, NULL, seen, &action)
+                  : is_clone(rlcore_agent_config(agent)) ? rlcore_agent_demonstrate(agent, 1, NULL, seen, &action)
+                                                         : rlcore_agent_act(agent, 1, NULL, seen, &action));
+        passes += *seen != 0 && action < (float)plain;
+        if (policy) continue;
+        assert_ok(rlcore_agent_observe(agent, 1, NULL, &(float){action == (float)(plain + best)}, NULL, &(uint8_t){1}));
+        learn_all(agent);
+    }
+    return passes / steps;
+}
+
+static void a_new_option_beside_entries_is_not_taken_at_first(void **unused)
+{
+    (void)unused;
+    static const char *const pairs[][2] = {{"ppo", "ppo"}, {"dqn", "dqn"}, {"pqn", "pqn"}, {"bc", "bc"}, {"bc", "dqn"}};
+    for (int32_t i = 0; i < 2 * RLC_COUNT_OF(pairs); i++) {
+        const int32_t plain = i % 2;
+        if (plain && i / 2 == RLC_COUNT_OF(pairs) - 1) continue;
+        rlcore_agent *agents[2];
+        for (int32_t j = 0; j < 2; j++) {
+            rlcore_config *config = make_config(
+                NULL, pairs[i / 2][j], "entities=4x2 entity_width=16 hidden=8 entity_choices=0 discrete_actions=%d",
+                4 + plain + j);
+            set_known(config,
+                      "rollout_steps=256 replay_size=999 warmup_steps=99 cloning_batch_size=8 cloning_updates=1");
+            agents[j] = create_agent(NULL, config);
+            rlcore_config_destroy(config);
+        }
+        pick_highest(agents[0], NULL, plain, 1500);
+        assert_ok(rlcore_agent_transfer(agents[1], agents[0], NULL, NULL));
+        rlcore_policy *old = create_policy(agents[0]), *young = create_policy(agents[1]);
+        assert_near(pick_highest(agents[1], young, plain + 1, 2000), pick_highest(agents[0], old, plain, 2000), 0.01);
+        if (is_clone(rlcore_agent_config(agents[1]))) {
+            pick_highest(agents[1], NULL, plain + 1, 20);
+            assert_true(metric(agents[1], "loss") < 10);
+        }
+        rlcore_policy_destroy(old);
+        rlcore_policy_destroy(young);
+        for (int32_t j = 0; j < 2; j++) rlcore_agent_destroy(agents[j]);
+    }
+}
+
+static void an_import_keeps_the_normaliser_of_lists_alone(void **unused)
+{
+    (void)unused;
+    rlcore_agent *agent = make_agent(NULL, "ppo", "entities=4x2 discrete_actions=4 entity_choices=0 hidden=4");
+    rlcore_policy *fresh = create_policy(agent);
+    pick_highest(agent, NULL, 0, 200);
+    rlcore_policy *trained = create_policy(agent);
+    rlcore_file *file = file_of(trained);
+    assert_ok(rlcore_policy_import(fresh, file, NULL));
+    const row seen = {{3, 1, 2, -1, 0, 0.5F, 1}};
+    assert_near(distance(outputs_of(fresh, &seen), outputs_of(trained, &seen)), 0, 0);
+    rlcore_file_destroy(file);
+    rlcore_policy_destroy(fresh);
+    rlcore_policy_destroy(trained);
+    rlcore_agent_destroy(agent);
+}
+
 EVERY_ALGORITHM(a_critic_sees_what_the_policy_does_not,
                 LISTS "activation=tanh observation_shape=2 extra_features=1 critic_features=1 critic_lists=1")
 {
@@ -337,6 +437,9 @@ int main(void)
         case_test(only_entries_that_are_there_are_chosen),
         case_test(a_policys_room_can_be_raised),
         case_test(an_heir_with_more_room_and_a_new_list_acts_as_its_source_did),
+        cmocka_unit_test(a_list_can_be_added_before_the_critics),
+        cmocka_unit_test(a_new_option_beside_entries_is_not_taken_at_first),
+        cmocka_unit_test(an_import_keeps_the_normaliser_of_lists_alone),
         case_test(a_critic_sees_what_the_policy_does_not),
         cmocka_unit_test(acting_gives_the_values_that_learning_does),
     };

@@ -3,31 +3,16 @@
 #include "base/system/float_mode.h"
 
 static const rlc_finding *const findings[] = {
-    &rlc_learn_not_called,
-    &rlc_learn_starved,
-    &rlc_no_rate,
-    &rlc_integer_inputs,
-    &rlc_frozen_inputs,
-    &rlc_no_demonstrations,
-    &rlc_demonstrations_forgotten,
-    &rlc_no_reward,
-    &rlc_values_diverge,
-    &rlc_one_step_episodes,
-    &rlc_no_ends,
-    &rlc_time_limit,
-    &rlc_high_rate,
-    &rlc_constant_inputs,
-    &rlc_large_inputs,
-    &rlc_input_outliers,
-    &rlc_reward_outliers,
-    &rlc_action_at_bound,
-    &rlc_no_exploration,
-    &rlc_constant_reward,
-    &rlc_return_collapsed,
+    &rlc_learn_not_called, &rlc_learn_starved,    &rlc_no_rate,           &rlc_integer_inputs,
+    &rlc_empty_list,       &rlc_frozen_inputs,    &rlc_no_demonstrations, &rlc_demonstrations_forgotten,
+    &rlc_no_reward,        &rlc_values_diverge,   &rlc_one_step_episodes, &rlc_no_ends,
+    &rlc_time_limit,       &rlc_high_rate,        &rlc_constant_inputs,   &rlc_large_inputs,
+    &rlc_input_outliers,   &rlc_reward_outliers,  &rlc_action_at_bound,   &rlc_no_exploration,
+    &rlc_constant_reward,  &rlc_return_collapsed,
 };
 
 /* The later ones are about rewards, or about play that has not improved. */
-enum { KINDS_FOR_A_CLONE = 7 };
+enum { KINDS_FOR_A_CLONE = 8 };
 
 _Static_assert(RLC_COUNT_OF(findings) == RLC_FINDING_KINDS, "an agent has room for a sentence of each kind");
 

@@ -25,7 +25,7 @@ typedef struct rlc_finding {
 
 extern const rlc_finding rlc_learn_not_called, rlc_learn_starved, rlc_no_rate, rlc_high_rate, rlc_values_diverge,
     rlc_no_exploration, rlc_action_at_bound, rlc_return_collapsed;
-extern const rlc_finding rlc_integer_inputs, rlc_frozen_inputs, rlc_constant_inputs, rlc_large_inputs,
+extern const rlc_finding rlc_integer_inputs, rlc_frozen_inputs, rlc_empty_list, rlc_constant_inputs, rlc_large_inputs,
     rlc_input_outliers;
 extern const rlc_finding rlc_no_demonstrations, rlc_demonstrations_forgotten;
 extern const rlc_finding rlc_no_reward, rlc_constant_reward, rlc_reward_outliers, rlc_no_ends, rlc_one_step_episodes,

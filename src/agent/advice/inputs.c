@@ -10,14 +10,19 @@ enum { LONGEST_HAND_FILLED_ROW = 64 };
 
 typedef bool input_test(const rlc_input_watch *inputs, int32_t index);
 
+static bool is_absent(const rlc_input_watch *inputs, int32_t index)
+{
+    return index >= inputs->encoder->float_count && !(inputs->seen[index] & RLC_SEEN_ENTRY);
+}
+
 static bool is_constant(const rlc_input_watch *inputs, int32_t index)
 {
-    return !(inputs->seen[index] & RLC_SEEN_CHANGED);
+    return !is_absent(inputs, index) && !(inputs->seen[index] & RLC_SEEN_CHANGED);
 }
 
 static bool is_always_zero(const rlc_input_watch *inputs, int32_t index)
 {
-    return !(inputs->seen[index] & (RLC_SEEN_TINY | RLC_SEEN_ORDINARY));
+    return !is_absent(inputs, index) && !(inputs->seen[index] & (RLC_SEEN_TINY | RLC_SEEN_ORDINARY));
 }
 
 static bool is_only_tiny(const rlc_input_watch *inputs, int32_t index)
@@ -38,7 +43,7 @@ static bool is_large(const rlc_input_watch *inputs, int32_t index)
 static int32_t count_inputs(const rlc_case *seen, input_test *test, int32_t first)
 {
     int32_t count = 0;
-    for (int32_t i = first; i < seen->learner->encoder.float_count; i++) count += test(&seen->watch->inputs, i);
+    for (int32_t i = first; i < rlc_input_count(&seen->learner->encoder); i++) count += test(&seen->watch->inputs, i);
     return count;
 }
 
@@ -49,8 +54,12 @@ static int32_t first_extra_feature(const rlc_encoder *encoder)
 
 static void name_input(const rlc_case *seen, int32_t index, rlc_text *text)
 {
-    const int32_t extra = index - first_extra_feature(&seen->learner->encoder);
-    rlc_text_append(text, "%s[%d]", extra < 0 ? "observation" : "extra_features", extra < 0 ? index : extra);
+    const rlc_encoder *encoder = &seen->learner->encoder;
+    const int32_t extra = index - first_extra_feature(encoder), list = rlc_list_of_input(encoder, index);
+    if (list >= 0)
+        rlc_text_append(text, "float %d of list %d", index - rlc_first_entry_input(encoder, list), list);
+    else
+        rlc_text_append(text, "%s[%d]", extra < 0 ? "observation" : "extra_features", extra < 0 ? index : extra);
 }
 
 /* Names the inputs from `first` on that pass, with their verb. Returns whether there are any. */
@@ -105,12 +114,28 @@ static void check_frozen(const rlc_case *seen, rlc_text *text)
 
 const rlc_finding rlc_frozen_inputs = {"Frozen observations", check_frozen, .stops_learning = true};
 
+/* A critic's lists are left empty by algorithms without one. */
+static void check_empty(const rlc_case *seen, rlc_text *text)
+{
+    const rlc_encoder *encoder = &seen->learner->encoder;
+    const int32_t lists = encoder->spaces.lists.count - encoder->spaces.settings->critic_lists;
+    for (int32_t list = 0; list < lists && !text->length && rlc_has_seen_the_game(seen, 16000); list++)
+        if (is_absent(&seen->watch->inputs, rlc_first_entry_input(encoder, list)))
+            rlc_text_append(text,
+                            "list %d of entities has had a count of 0 in all %" PRId64
+                            " steps; write each list's count before its entries",
+                            list, seen->watch->steps);
+}
+
+const rlc_finding rlc_empty_list = {"Empty list", check_empty, .stops_learning = false};
+
 /* A few constants do no harm, but a 0 among measurements has probably been forgotten. Among flags it may be rare. */
 static void check_constant(const rlc_case *seen, rlc_text *text)
 {
     const rlc_encoder *encoder = &seen->learner->encoder;
     if (!rlc_has_seen_the_game(seen, 16000) || !seen->watch->staleness.ever_changed) return;
-    const int32_t first = encoder->channels ? first_extra_feature(encoder) : 0, count = encoder->float_count - first;
+    const int32_t first = encoder->channels ? first_extra_feature(encoder) : 0,
+                  count = rlc_input_count(encoder) - first;
     const int32_t constant = count_inputs(seen, is_constant, first);
     const bool hand_filled =
         count <= LONGEST_HAND_FILLED_ROW && 2 * count_inputs(seen, is_graded, first) > count - constant;

@@ -89,16 +89,20 @@ static rlcore_status check_image(const rlc_space_maps *self)
     return RLCORE_OK;
 }
 
-/* Lists keep their order, and new ones come last. */
-static rlcore_status check_lists(const rlc_spaces *to, const rlc_spaces *from)
+/* The policy's lists keep their order and so do the critic's, each with new ones last. */
+static rlcore_status map_lists(rlc_space_maps *self)
 {
-    for (int32_t i = 0; i < rlc_min(to->lists.count, from->lists.count); i++) {
-        const rlc_list *ours = &to->lists.at[i], *theirs = &from->lists.at[i];
+    const rlc_spaces *to = &self->to->spaces, *from = &self->from->spaces;
+    const int32_t secret = to->settings->critic_lists, secret_there = from->settings->critic_lists;
+    const int32_t seen_there = from->lists.count - secret_there;
+    in_order(in_order(self->lists, to->lists.count - secret, 0, seen_there), secret, seen_there, secret_there);
+    for (int32_t i = 0; i < to->lists.count; i++) {
+        if (self->lists[i] < 0) continue;
+        const rlc_list *ours = &to->lists.at[i], *theirs = &from->lists.at[self->lists[i]];
         if (ours->floats != theirs->floats || ours->room < theirs->room)
-            return rlc_fail(
-                RLCORE_ERROR_ARGUMENT,
-                "list %d of entities is %dx%d in the source, but %dx%d in the agent; only its room can grow", i,
-                theirs->room, theirs->floats, ours->room, ours->floats);
+            return rlc_fail(RLCORE_ERROR_ARGUMENT,
+                            "list %d of entities is %dx%d, but was %dx%d in the source; only its room can grow", i,
+                            ours->room, ours->floats, theirs->room, theirs->floats);
     }
     for (int32_t i = 0; i < rlc_min(to->choices, from->choices); i++)
         if (rlc_spaces_list_of(to, i) != rlc_spaces_list_of(from, i))
@@ -206,7 +210,7 @@ static void compare_rows(rlc_space_maps *self)
     self->same_rows = self->same_bounds && is_identity(self->inputs, input_count(to), input_count(from)) &&
                       is_identity(self->outputs, to->options + to->continuous, from->options + from->continuous) &&
                       to->choices == from->choices && ours->action_mask == theirs->action_mask &&
-                      to->lists.count == from->lists.count;
+                      is_identity(self->lists, to->lists.count, from->lists.count);
 }
 
 rlcore_status rlc_space_maps_init(rlc_space_maps *self, const rlcore_context *context, const rlc_encoder *to,
@@ -220,7 +224,7 @@ rlcore_status rlc_space_maps_init(rlc_space_maps *self, const rlcore_context *co
     RLC_NEW(context, self->values, to->spaces.continuous);
     RLC_NEW(context, self->channels, to->channels);
     RLC_NEW(context, self->features, to->features + to->spaces.continuous);
-    RLC_TRY(check_lists(&to->spaces, &from->spaces));
+    RLC_TRY(map_lists(self));
     keep_orders(self);
     if (inputs) memcpy(self->inputs, inputs, sizeof *inputs * (size_t)input_count(&to->spaces));
     if (outputs) memcpy(self->outputs, outputs, sizeof *outputs * (size_t)output_count);
@@ -254,8 +258,9 @@ void rlc_map_observation(const rlc_space_maps *self, const void *row, void *mapp
         const int32_t there = rlc_map_normalised(self, i);
         floats[i] = there < 0 ? 0 : ((const float *)row)[self->from->float_offset + there];
     }
-    for (int32_t i = 0; i < rlc_min(to->lists.count, from->lists.count); i++) {
-        rlc_list_copy(&to->lists.at[i], mapped, &from->lists.at[i], row);
+    for (int32_t i = 0; i < to->lists.count; i++) {
+        if (self->lists[i] < 0) continue;
+        rlc_list_copy(&to->lists.at[i], mapped, &from->lists.at[self->lists[i]], row);
         rlc_list_clear_rest(&to->lists.at[i], mapped);
     }
     const float *mask = rlc_spaces_host_mask(from, row);

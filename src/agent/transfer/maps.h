@@ -8,6 +8,7 @@ typedef struct rlc_space_maps {
     const rlc_encoder *to, *from;
     int32_t *inputs;  /* the observation's values, then the extra features */
     int32_t *outputs; /* the options, then the continuous values */
+    int32_t lists[RLC_MAX_LISTS];
     bool same_rows;   /* nothing is new, gone or moved, and the bounds are the same */
     bool same_bounds; /* of the continuous values that both have */
 

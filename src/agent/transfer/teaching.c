@@ -43,9 +43,12 @@ void rlc_teaching_free(const rlc_teaching *self)
     rlc_free(self->pupil->context, self->neighbour);
 }
 
-/* A new choice has no option that was allowed, so it gets the one that was drawn. */
-static void allow(const rlc_spaces *spaces, void *row, const float *action)
+/* A new choice has no option that was allowed, so it gets the one that was drawn. A choice from an empty list meant
+ * nothing, and stays 0. */
+static void allow(const rlc_spaces *spaces, void *row, float *action)
 {
+    for (int32_t i = 0; i < spaces->choices; i++)
+        if ((int32_t)action[i] >= rlc_spaces_options_present(spaces, row, i)) action[i] = 0;
     float *mask = (float *)row + spaces->mask_offset / 4;
     for (int32_t i = 0; spaces->settings->action_mask && i < spaces->choices;
          mask += spaces->settings->discrete_actions.at[i++])

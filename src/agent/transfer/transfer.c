@@ -1,5 +1,5 @@
 /* rlcore_agent_transfer(): a fresh agent goes on from one that has other spaces, slots or another algorithm. */
-#include "agent/transfer/teaching.h"
+#include "agent/transfer/new_options.h"
 #include "agent/transfer/weights.h"
 #include "base/system/float_mode.h"
 #include "learner/driver.h"
@@ -52,11 +52,12 @@ static void carry_normaliser(rlcore_agent *agent, const rlc_learner *from, const
         encoder->normal[encoder->float_count + i] =
             there < 0 ? 0 : from->encoder.normal[from->encoder.float_count + there];
     }
-    const int32_t first = rlc_entries_normal_at(encoder, 0);
-    const int32_t end =
-        rlc_entries_normal_at(encoder, rlc_min(encoder->spaces.lists.count, from->encoder.spaces.lists.count));
-    for (int32_t i = first; i < encoder->normal_size; i++)
-        encoder->normal[i] = i < end ? from->encoder.normal[rlc_entries_normal_at(&from->encoder, 0) + i - first] : 0;
+    for (int32_t list = 0; list < encoder->spaces.lists.count; list++) {
+        float *ours = encoder->normal + rlc_entries_normal_at(encoder, list);
+        const int32_t there = maps->lists[list];
+        for (int32_t i = 0; i < 2 * encoder->spaces.lists.at[list].floats; i++)
+            ours[i] = there < 0 ? 0 : from->encoder.normal[rlc_entries_normal_at(&from->encoder, there) + i];
+    }
 }
 
 static void carry_schedules(rlc_learner *to, const rlc_learner *from)
@@ -135,7 +136,7 @@ static rlcore_status transfer(rlcore_agent *agent, const rlcore_agent *source, c
     RLC_TRY(rlc_teaching_init(teaching, learner, source, maps, !policy_fits));
     carry(agent, teaching, policy_fits);
     const rlcore_status status = policy_fits ? RLCORE_OK : copy_play(agent, teaching);
-    rlc_start_new_options(learner, maps);
+    rlc_start_new_options(agent, teaching);
     carry_demonstrations(teaching);
     rlc_pace_start(&agent->pace, learner);
     rlc_intake_publish(&agent->intake);

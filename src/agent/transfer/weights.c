@@ -9,18 +9,8 @@ static void graft_policy(const rlc_learner *learner, rlcore_network *to, const r
                          const rlc_space_maps *maps)
 {
     const int32_t *second_head = learner->head == RLC_HEAD_SQUASHED ? maps->values : NULL;
-    rlc_network_graft(to, from, &(rlc_graft){maps->channels, maps->features, {maps->head, second_head}, maps->values});
-}
-
-void rlc_start_new_options(rlc_learner *learner, const rlc_space_maps *maps)
-{
-    const rlc_spaces *spaces = &learner->encoder.spaces;
-    const rlc_model *model = &learner->models[0];
-    for (int32_t i = 0, first = 0; i < spaces->choices; first += rlc_head_outputs_of(spaces, i++)) {
-        rlc_network_average_new_outputs(model->online, maps->head, first, rlc_head_outputs_of(spaces, i));
-        if (model->target)
-            rlc_network_average_new_outputs(model->target, maps->head, first, rlc_head_outputs_of(spaces, i));
-    }
+    rlc_network_graft(
+        to, from, &(rlc_graft){maps->channels, maps->features, {maps->head, second_head}, maps->values, maps->lists});
 }
 
 /* A clone has no need to explore, and has forgotten how. */
@@ -69,7 +59,7 @@ bool rlc_carry_critics(rlc_learner *to, const rlc_learner *from, const rlc_space
     const bool same_inputs = here->frame_stack == there->frame_stack && here->entity_width == there->entity_width &&
                              here->entity_attention == there->entity_attention &&
                              (maps->same_bounds || !takes_actions(to));
-    const rlc_graft graft = {maps->channels, .features = maps->features};
+    const rlc_graft graft = {maps->channels, .features = maps->features, .lists = maps->lists};
     bool all = !has_value_head(to) || has_value_head(from);
     for (const rlc_model *ours = to->models + 1; ours < to->models + to->model_count; ours++) {
         const rlc_model *theirs = same_inputs ? counterpart(to, ours, from) : NULL;

@@ -8,9 +8,6 @@
 /* Copies a policy with the same head and body. */
 void rlc_carry_policy(rlc_learner *to, const rlc_learner *from, const rlc_space_maps *maps);
 
-/* Once the policy acts as the source's did: makes each new option worth a try, and never the best. */
-void rlc_start_new_options(rlc_learner *learner, const rlc_space_maps *maps);
-
 /* Copies each other network that has a like one in the source. Returns whether all that predict values had one. */
 bool rlc_carry_critics(rlc_learner *to, const rlc_learner *from, const rlc_space_maps *maps);
 

@@ -41,6 +41,10 @@ rlcore_status rlc_lists_check(const rlc_lists *lists, const void *row, const cha
     for (int32_t number = 0; number < lists->count; number++) {
         const rlc_list *list = &lists->at[number];
         const float count = ((const float *)row)[list->offset], *entries = rlc_list_entries(list, row);
+        if (rlc_is_tiny(count))
+            return rlc_fail(RLCORE_ERROR_ARGUMENT,
+                            "the count of list %d in %s[%d] has the bits of an integer, but must be written as a float",
+                            number, name, index);
         if (count != (float)rlc_list_count(list, row))
             return rlc_fail(RLCORE_ERROR_ARGUMENT,
                             "the count of list %d in %s[%d] is %s, but must be a whole number from 0 to %d; see the "

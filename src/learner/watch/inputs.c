@@ -3,9 +3,9 @@
 rlcore_status rlc_input_watch_init(rlc_input_watch *self, const rlcore_context *context, const rlc_encoder *encoder)
 {
     self->encoder = encoder;
-    RLC_NEW(context, self->first, encoder->float_count);
+    RLC_NEW(context, self->first, rlc_input_count(encoder));
     RLC_NEW(context, self->last, encoder->float_count);
-    RLC_NEW(context, self->seen, encoder->float_count);
+    RLC_NEW(context, self->seen, rlc_input_count(encoder));
     return RLCORE_OK;
 }
 
@@ -36,13 +36,27 @@ static uint8_t kinds_of(float value, float first)
                      (size > rlc_size_bits(RLC_LARGE_INPUT)) * RLC_SEEN_LARGE);
 }
 
+static void add_entries(rlc_input_watch *self, int32_t number, const void *row)
+{
+    const rlc_list *list = &self->encoder->spaces.lists.at[number];
+    const int32_t at = rlc_first_entry_input(self->encoder, number);
+    const float *values = rlc_list_entries(list, row);
+    for (int32_t entry = rlc_list_count(list, row); entry > 0; entry--, values += list->floats) {
+        if (!self->seen[at]) memcpy(self->first + at, values, sizeof(float) * (size_t)list->floats);
+        for (int32_t i = 0; i < list->floats; i++)
+            self->seen[at + i] |= RLC_SEEN_ENTRY | kinds_of(values[i], self->first[at + i]);
+    }
+}
+
 void rlc_input_watch_add(rlc_input_watch *self, const void *row)
 {
     const float *values = floats_of(self, row), *first = self->first;
     const int32_t count = self->encoder->float_count;
+    for (int32_t list = 0; list < self->encoder->spaces.lists.count; list++) add_entries(self, list, row);
     uint8_t *restrict seen = self->seen;
     uint8_t by_all = RLC_SEEN_CHANGED | RLC_SEEN_ORDINARY;
     for (int32_t i = 0; i < count; i++) by_all &= seen[i] |= kinds_of(values[i], first[i]);
+    for (int32_t i = count; i < rlc_input_count(self->encoder); i++) by_all &= seen[i];
     self->cleared = by_all == (RLC_SEEN_CHANGED | RLC_SEEN_ORDINARY);
 }
 
@@ -68,9 +82,9 @@ bool rlc_input_watch_has_clock(const rlc_input_watch *self)
 
 void rlc_input_watch_visit(rlc_input_watch *self, rlc_visitor *visitor)
 {
-    rlc_visit(visitor, "first", RLC_F32, self->first, self->encoder->float_count);
+    rlc_visit(visitor, "first", RLC_F32, self->first, rlc_input_count(self->encoder));
     rlc_visit(visitor, "last", RLC_F32, self->last, self->encoder->float_count);
     rlc_visit_counters(visitor, "last_length", &self->last_length, 1);
-    rlc_visit(visitor, "seen", RLC_U8, self->seen, self->encoder->float_count);
+    rlc_visit(visitor, "seen", RLC_U8, self->seen, rlc_input_count(self->encoder));
     rlc_visit_flag(visitor, "cleared", &self->cleared);
 }

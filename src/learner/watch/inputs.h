@@ -13,6 +13,7 @@ enum {
     RLC_SEEN_GRADED = 8,     /* neither 0 nor 1 */
     RLC_SEEN_LARGE = 16,     /* beyond RLC_LARGE_INPUT */
     RLC_SEEN_ENDS_VARY = 32, /* among the last rows of the longest episodes */
+    RLC_SEEN_ENTRY = 64,     /* its list has had one */
 };
 
 #define RLC_LARGE_INPUT 100
@@ -22,24 +23,9 @@ typedef struct rlc_input_watch {
     float *first;
     float *last; /* the inputs on the last step of an episode of `last_length` steps */
     int64_t last_length;
-    uint8_t *seen; /* for each float that a normaliser would cover */
+    uint8_t *seen; /* for each input; see rlc_first_entry_input() */
     bool cleared;  /* every input has changed and been ordinary, so most rows need no look */
 } rlc_input_watch;
-
-/* The bits of a float's size, which order as the sizes do, and which no floating-point mode flushes to zero. */
-static inline int32_t rlc_size_bits(float value)
-{
-    int32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits & INT32_MAX;
-}
-
-/* What the bits of any integer from 1 to 200 million give when they are read as a float. */
-static inline bool rlc_is_tiny(float value)
-{
-    const int32_t size = rlc_size_bits(value), limit = rlc_size_bits(1e-30F);
-    return (size > 0) & (size < limit);
-}
 
 /* Free it even if this fails. */
 rlcore_status rlc_input_watch_init(rlc_input_watch *self, const rlcore_context *context, const rlc_encoder *encoder);

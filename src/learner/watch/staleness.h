@@ -5,7 +5,8 @@
 #include "policy/encoder.h"
 
 typedef struct rlc_stale_watch {
-    size_t bytes;      /* at the start of a row: the image, or else all the inputs */
+    size_t bytes; /* at the start of a row: the image, or else all the inputs */
+    const rlc_lists *lists;
     uint64_t *hashes;  /* of each lane's latest row that was looked at, or 0; free it with rlc_free() */
     int64_t repeats;   /* since a row last differed from its lane's */
     bool ever_changed; /* only this is saved */

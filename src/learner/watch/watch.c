@@ -43,13 +43,13 @@ static void record_outcome(rlc_watch *self, const rlc_event *event, rlc_episode 
     rlc_trend_add(&self->returns, episode.reward, self->steps, self->lanes);
 }
 
-static void record_outlier(rlc_watch *self, const float *row, int32_t input)
+static void record_outlier(rlc_watch *self, rlc_outlier outlier)
 {
     if (self->steps < SETTLING_STEPS || self->steps < SETTLING_STEPS_PER_LANE * (int64_t)self->lanes) return;
     self->outliers++;
     self->outlier_step = self->steps;
-    self->outlier_input = input;
-    self->outlier_value = row[self->inputs.encoder->float_offset + input];
+    self->outlier_input = outlier.input;
+    self->outlier_value = outlier.value;
 }
 
 static void record_sample(rlc_watch *self, const rlc_event *event)
@@ -62,7 +62,7 @@ static void record_sample(rlc_watch *self, const rlc_event *event)
     self->has_recent_row = true;
 }
 
-void rlc_watch_record(rlc_watch *self, const rlc_event *event, rlc_episode episode, int32_t outlier, bool learning)
+void rlc_watch_record(rlc_watch *self, const rlc_event *event, rlc_episode episode, rlc_outlier outlier, bool learning)
 {
     if (event->kind != RLC_BEGIN && event->kind != RLC_ABANDON) record_outcome(self, event, episode);
     if (!event->decision) return;
@@ -76,7 +76,7 @@ void rlc_watch_record(rlc_watch *self, const rlc_event *event, rlc_episode episo
     if (*age > 1 && *age == self->outcomes.longest) rlc_input_watch_add_last(&self->inputs, event->observation, *age);
     self->steps++;
     self->learning_steps += learning;
-    if (outlier >= 0) record_outlier(self, event->observation, outlier);
+    if (outlier.input >= 0) record_outlier(self, outlier);
 }
 
 void rlc_watch_start_scores_again(rlc_watch *self)
@@ -104,7 +104,8 @@ void rlc_watch_visit(rlc_watch *self, rlc_visitor *visitor)
     rlc_visit_counters(visitor, "ages", self->ages, self->lanes);
     rlc_visit_counters(visitor, "outliers", &self->outliers, 1);
     rlc_visit_counters(visitor, "outlier_step", &self->outlier_step, 1);
-    rlc_visit_index(visitor, "outlier_input", &self->outlier_input, 0, self->inputs.encoder->float_count);
+    rlc_visit_index(visitor, "outlier_input", &self->outlier_input, 0,
+                    rlc_max(rlc_input_count(self->inputs.encoder) - 1, 0));
     rlc_visit(visitor, "outlier_value", RLC_F32, &self->outlier_value, 1);
     rlc_visit_leave(visitor, entered);
 }

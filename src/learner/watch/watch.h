@@ -39,7 +39,7 @@ rlcore_status rlc_watch_init(rlc_watch *self, const rlcore_context *context, con
 void rlc_watch_free(rlc_watch *self, const rlcore_context *context);
 
 /* `outlier` is what rlc_normaliser_add() returned for the event, or -1. */
-void rlc_watch_record(rlc_watch *self, const rlc_event *event, rlc_episode episode, int32_t outlier, bool learning);
+void rlc_watch_record(rlc_watch *self, const rlc_event *event, rlc_episode episode, rlc_outlier outlier, bool learning);
 
 /* A teacher's scores are not the agent's, and it need not beat them. */
 void rlc_watch_start_scores_again(rlc_watch *self);
