@@ -32,7 +32,7 @@ double share_won(const rlcore_env *game, const rlcore_policy *ours, const rlcore
     must(rlcore_env_create_like(NULL, game, 1, seed, &env));
     must(rlcore_env_row_sizes(env, &row_bytes, &action_floats));
     if (row_bytes > (int32_t)sizeof rows / PLAYERS || action_floats != 1) abort();
-    must(rlcore_env_reset(env, rows));
+    must(rlcore_env_reset_matches(env, PLAYERS, rows));
     double points = 0;
     for (int32_t match = 0; match < MATCHES; match++) {
         const int32_t our_seat = match % PLAYERS;

@@ -827,6 +827,11 @@ RLCORE_API rlcore_status rlcore_env_seed(rlcore_env *env, uint64_t seed);
  *  @param observations  Receives [count] observation rows. */
 RLCORE_API rlcore_status rlcore_env_reset(rlcore_env *env, void *observations);
 
+/** The same, and the only reset that an environment with several players takes: it would overrun arrays for one.
+ *
+ *  @param players  The seats that your arrays have for each copy. It must equal RLCORE_ENV_PLAYERS. */
+RLCORE_API rlcore_status rlcore_env_reset_matches(rlcore_env *env, int32_t players, void *observations);
+
 /** Steps every copy. A copy whose episode ends starts its next one at once. Pass `rewards`, `final_observations` and
  *  `ends` to rlcore_agent_observe(), and `observations` to the next rlcore_agent_act().
  *

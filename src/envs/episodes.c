@@ -25,8 +25,8 @@ static rlcore_status check_rows(const char *name, const void *rows)
 static rlcore_status check_running(const rlcore_env *env)
 {
     if (env->running) return RLCORE_OK;
-    return rlc_fail(RLCORE_ERROR_ORDER, "environment \"%s\" has no running episodes: call rlcore_env_reset first",
-                    env->name);
+    return rlc_fail(RLCORE_ERROR_ORDER, "environment \"%s\" has no running episodes: call %s first", env->name,
+                    env->players > 1 ? "rlcore_env_reset_matches" : "rlcore_env_reset");
 }
 
 bool rlc_env_moves(const rlcore_env *env, int32_t index, int32_t seat)
@@ -84,8 +84,17 @@ static rlcore_status reset_copy(rlcore_env *env, int32_t index, void *rows)
 
 rlcore_status rlcore_env_reset(rlcore_env *env, void *observations)
 {
+    return rlcore_env_reset_matches(env, 1, observations);
+}
+
+rlcore_status rlcore_env_reset_matches(rlcore_env *env, int32_t players, void *observations)
+{
     RLC_REQUIRE(env);
     RLC_REQUIRE(observations);
+    if (players != env->players)
+        return rlc_fail(RLCORE_ERROR_ARGUMENT,
+                        "environment \"%s\" has players=%d, but the arrays are for %d; see rlcore_env_reset_matches",
+                        env->name, env->players, players);
     RLC_TRY(check_rows("observations", observations));
     rlcore_status status = RLCORE_OK;
     const rlc_float_mode host_mode = enter(env);

@@ -91,7 +91,7 @@ rlcore_status rlc_evaluator_reset(rlc_evaluator *evaluator, uint64_t seed, const
 {
     *observations = evaluator->observations;
     RLC_TRY(rlcore_env_seed(evaluator->env, seed));
-    return rlcore_env_reset(evaluator->env, evaluator->observations);
+    return rlcore_env_reset_matches(evaluator->env, evaluator->players, evaluator->observations);
 }
 
 static rlcore_status start_episode(rlc_evaluator *evaluator, int32_t row, int32_t episode, double *returns)

@@ -42,7 +42,7 @@ rlcore_status rlc_runner_start(rlc_runner *runner)
 {
     if (runner->playing) return RLCORE_OK;
     RLC_TRY(rlcore_agent_reset(runner->agent, runner->slots, NULL));
-    RLC_TRY(rlcore_env_reset(runner->env, runner->observations));
+    RLC_TRY(rlcore_env_reset_matches(runner->env, runner->players, runner->observations));
     memset(runner->returns, 0, (size_t)runner->copies * sizeof *runner->returns);
     runner->playing = true;
     return RLCORE_OK;

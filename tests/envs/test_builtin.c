@@ -19,7 +19,7 @@ static rlcore_env *started(const char *name, int32_t count, uint64_t seed, batch
     rlcore_env *env;
     assert_ok(rlcore_env_create(NULL, name, count, seed, &env));
     memset(outputs, 0, sizeof *outputs);
-    assert_ok(rlcore_env_reset(env, outputs->observations));
+    assert_ok(rlcore_env_reset_matches(env, rlc_env_players(env), outputs->observations));
     return env;
 }
 
@@ -251,7 +251,7 @@ static void extreme_states_step_and_draw(void **unused)
                 assert_ok(rlc_spaces_check_final_row(&env->spaces, first.finals, "final", 0));
                 assert_ok(rlc_spaces_check_row(&env->spaces, first.observations, "observation", 0));
             }
-            assert_ok(rlcore_env_reset(env, first.observations));
+            assert_ok(rlcore_env_reset_matches(env, rlc_env_players(env), first.observations));
         }
         rlcore_env_destroy(env);
     }

@@ -19,7 +19,7 @@ static match started(const char *name)
 {
     match m = {.random = rlc_random_seeded(20, 0)};
     assert_ok(rlcore_env_create(NULL, name, 1, 3, &m.env));
-    assert_ok(rlcore_env_reset(m.env, m.rows));
+    assert_ok(rlcore_env_reset_matches(m.env, 2, m.rows));
     m.floats = m.env->spaces.row_bytes / (int32_t)sizeof(float);
     return m;
 }
@@ -47,7 +47,7 @@ static void move(match *m, int32_t action)
 
 static void moves(match *m, const char *digits)
 {
-    assert_ok(rlcore_env_reset(m->env, m->rows));
+    assert_ok(rlcore_env_reset_matches(m->env, 2, m->rows));
     for (; *digits; digits++) move(m, *digits - '0');
 }
 

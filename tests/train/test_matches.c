@@ -100,8 +100,8 @@ static void a_copy_has_rows_for_each_seat(void **unused)
     rlcore_env *env = game_for_three();
     float rows[2 * PLAYERS * ROW], rewards[2 * PLAYERS];
     uint8_t ends[2], moving[PLAYERS];
-    assert_refused(rlcore_env_get_movers(env, 0, moving), RLCORE_ERROR_ORDER, "rlcore_env_reset");
-    assert_ok(rlcore_env_reset(env, rows));
+    assert_refused(rlcore_env_get_movers(env, 0, moving), RLCORE_ERROR_ORDER, "rlcore_env_reset_matches");
+    assert_ok(rlcore_env_reset_matches(env, PLAYERS, rows));
     assert_ok(rlcore_env_step_some(env, 1, &(int32_t){1}, (float[]){1, NAN, 9}, rewards, NULL, ends, rows));
     assert_ok(rlcore_env_get_movers(env, 1, moving));
     assert_memory_equal(moving, ((uint8_t[]){0, 1, 1}), PLAYERS);
@@ -122,11 +122,25 @@ static void a_copy_has_rows_for_each_seat(void **unused)
     static const char *const words[] = {[NO_MOVER] = "no seat", "mask", "reward", "get_movers callback"};
     for (flaw each = NO_MOVER; each <= FAILING; each++) {
         current = SOUND;
-        assert_ok(rlcore_env_reset(env, rows));
+        assert_ok(rlcore_env_reset_matches(env, PLAYERS, rows));
         current = each;
         assert_refused(rlcore_env_step(env, (float[2 * PLAYERS]){0}, rewards, NULL, ends, rows), RLCORE_ERROR_CALLBACK,
                        words[each]);
     }
+    rlcore_env_destroy(env);
+}
+
+static void arrays_for_other_seats_are_never_written(void **unused)
+{
+    (void)unused;
+    rlcore_env *env = game_for_three();
+    float rows[2 * PLAYERS * ROW] = {0}, rewards[2 * PLAYERS];
+    const float untouched[2 * PLAYERS * ROW] = {0};
+    uint8_t ends[2];
+    assert_refused(rlcore_env_reset(env, rows), RLCORE_ERROR_ARGUMENT, "players=3, but the arrays are for 1");
+    assert_refused(rlcore_env_reset_matches(env, PLAYERS + 1, rows), RLCORE_ERROR_ARGUMENT, "are for 4");
+    assert_refused(rlcore_env_step(env, untouched, rewards, NULL, ends, rows), RLCORE_ERROR_ORDER, "reset");
+    assert_memory_equal(rows, untouched, sizeof rows);
     rlcore_env_destroy(env);
 }
 
@@ -247,6 +261,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_has_rows_for_each_seat),
+        cmocka_unit_test(arrays_for_other_seats_are_never_written),
         cmocka_unit_test(the_table_is_checked_and_an_older_one_has_one_player),
         cmocka_unit_test(every_seat_learns_and_is_evaluated),
         cmocka_unit_test(players_come_from_the_environment_and_must_agree),

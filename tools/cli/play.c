@@ -98,7 +98,7 @@ static int play_match(const board *b, const saved_policy *saved, int person)
 {
     float rows[PLAYERS * MOST_ROW_FLOATS], final_rows[PLAYERS * MOST_ROW_FLOATS];
     float actions[PLAYERS] = {0}, rewards[PLAYERS] = {0};
-    CHECK(rlcore_env_reset(saved->env, rows));
+    CHECK(rlcore_env_reset_matches(saved->env, PLAYERS, rows));
     for (uint8_t end = 0, moving[PLAYERS]; !end;) {
         CHECK(rlcore_env_get_movers(saved->env, 0, moving));
         const int seat = moving[1];

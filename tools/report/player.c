@@ -23,7 +23,7 @@ bool report_player_open(report_player *player, const rlcore_policy *policy, cons
     player->action = calloc((size_t)player->players, (size_t)player->action_floats * sizeof(float));
     if (!player->observation || !player->final_observation || !player->action)
         return report_fail(error, "out of memory for an observation of %d bytes", player->observation_bytes);
-    return report_ok(rlcore_env_reset(player->env, player->observation), error);
+    return report_ok(rlcore_env_reset_matches(player->env, player->players, player->observation), error);
 }
 
 bool report_player_step(report_player *player, report_error *error)

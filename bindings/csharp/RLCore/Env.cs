@@ -57,7 +57,7 @@ namespace RLCore
         public void Reset(Observations observations)
         {
             using (Pinned seen = Rows.Pin(observations, Seats, nameof(observations)))
-                Check(Native.rlcore_env_reset(Handle, seen.Start));
+                Check(Native.rlcore_env_reset_matches(Handle, Players, seen.Start));
         }
 
         /// <summary>

@@ -196,6 +196,7 @@ rlcore_status rlcore_env_check_spaces(const rlcore_env *env, const rlcore_config
 rlcore_status rlcore_env_set_time_limit(rlcore_env *env, int32_t steps);
 rlcore_status rlcore_env_seed(rlcore_env *env, uint64_t seed);
 rlcore_status rlcore_env_reset(rlcore_env *env, void *observations);
+rlcore_status rlcore_env_reset_matches(rlcore_env *env, int32_t players, void *observations);
 rlcore_status rlcore_env_step(rlcore_env *env, const float *actions, float *rewards, void *final_observations, uint8_t *ends, void *observations);
 rlcore_status rlcore_env_step_some(rlcore_env *env, int32_t count, const int32_t *indices, const float *actions, float *rewards, void *final_observations, uint8_t *ends, void *observations);
 rlcore_status rlcore_env_get_movers(const rlcore_env *env, int32_t index, uint8_t *moving);

@@ -26,7 +26,8 @@ end
 -- Starts a new episode in every copy, and returns the first observations.
 function Env:reset()
     local rows, seats = self._rows, self._count * self._players
-    check(library.rlcore_env_reset(self:pointer(), rows:array("observations", seats * rows.observation_floats)))
+    local observations = rows:array("observations", seats * rows.observation_floats)
+    check(library.rlcore_env_reset_matches(self:pointer(), self._players, observations))
     return rows:written_observations("observations", seats)
 end
 

@@ -226,6 +226,7 @@ env_check_spaces = declare("rlcore_env_check_spaces", STATUS, c.c_void_p, c.c_vo
 env_set_time_limit = declare("rlcore_env_set_time_limit", STATUS, c.c_void_p, c.c_int32)
 env_seed = declare("rlcore_env_seed", STATUS, c.c_void_p, c.c_uint64)
 env_reset = declare("rlcore_env_reset", STATUS, c.c_void_p, c.c_void_p)
+env_reset_matches = declare("rlcore_env_reset_matches", STATUS, c.c_void_p, c.c_int32, c.c_void_p)
 env_step = declare("rlcore_env_step", STATUS, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
 env_step_some = declare("rlcore_env_step_some", STATUS, c.c_void_p, c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
 env_get_movers = declare("rlcore_env_get_movers", STATUS, c.c_void_p, c.c_int32, c.c_void_p)

@@ -89,7 +89,7 @@ class Env(Handle):
         if seed is not None:
             self._call(_c.env_seed, seed_value(seed))
         observations = self._spaces._blank(self._count, *self._seat_axis)
-        self._call(_c.env_reset, observations.ctypes)
+        self._call(_c.env_reset_matches, self._players, observations.ctypes)
         return observations
 
     def movers(self) -> NDArray[np.bool_]:

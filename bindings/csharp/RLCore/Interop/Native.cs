@@ -367,6 +367,7 @@ namespace RLCore.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_set_time_limit(EnvHandle env, int steps);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_seed(EnvHandle env, ulong seed);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_reset(EnvHandle env, void* observations);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_reset_matches(EnvHandle env, int players, void* observations);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_step(EnvHandle env, float* actions, float* rewards, void* final_observations, byte* ends, void* observations);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_step_some(EnvHandle env, int count, int* indices, float* actions, float* rewards, void* final_observations, byte* ends, void* observations);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)] public static extern int rlcore_env_get_movers(EnvHandle env, int index, byte* moving);
