@@ -171,7 +171,7 @@ static void anything_else_gets_its_line_and_changes_nothing(void **state)
     assert_refused(rlcore_config_set_file(config, "long"), RLCORE_ERROR_FORMAT, "limit");
     assert_refused(rlcore_config_set_json(config, spaces), RLCORE_ERROR_FORMAT, "limit");
     assert_refused(rlcore_config_set_file(config, "missing"), RLCORE_ERROR_SYSTEM, NO_SUCH_FILE);
-    assert_refused(rlcore_config_set_file(config, "."), RLCORE_ERROR_SYSTEM, "directory");
+    assert_refused(rlcore_config_set_file(config, "."), RLCORE_ERROR_SYSTEM, IS_A_FOLDER);
     static char list[2 * RLCORE_TEXT_CAPACITY];
     rlc_text text = {list, sizeof list, 0};
     while (text.length < RLCORE_TEXT_CAPACITY + 99) rlc_text_append(&text, text.length ? ",1" : "{\"hidden\": [1");

@@ -25,13 +25,15 @@ void check_refused(rlcore_status got, rlcore_status status, const char *words, c
 #define assert_near(got, want, tolerance) check_near((got), (want), (tolerance), #got, __FILE__, __LINE__)
 void check_near(double got, double want, double tolerance, const char *what, const char *file, int line);
 
-/* A locale with a decimal comma, and the system's reason for a missing file. */
+/* A locale with a decimal comma, and the system's reasons for not reading a file. */
 #if defined(_WIN32)
 #define GERMAN "German"
 #define NO_SUCH_FILE "(error 2)"
+#define IS_A_FOLDER "is a folder"
 #else
 #define GERMAN "de_DE.UTF-8"
 #define NO_SUCH_FILE "No such file"
+#define IS_A_FOLDER "Is a directory"
 #endif
 
 /* Agent settings under which the networks see the host's own numbers. */
