@@ -83,7 +83,7 @@ def main(options: list[str]) -> bool:
     print_headings("game", "algorithm", "steps", "score", "each seed", "CPU seconds", "mark", "")
     with closing(run_cells(pool, lambda trial, seed: train(arguments, trial, seed), seeds)) as finished:
         for trial, runs in finished:
-            score, seconds = (statistics.median(column) for column in zip(*runs))
+            score, seconds = (statistics.median(column) for column in zip(*runs, strict=True))
             met = score >= trial.mark and seconds <= MOST_SECONDS
             each = ", ".join(f"{run[0]:.3f}" for run in runs)
             cells = (f"{trial.steps:,}", f"{score:.2f}", each, f"{seconds:.0f}", str(trial.mark), format_verdict(met))
