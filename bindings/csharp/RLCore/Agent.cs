@@ -11,7 +11,7 @@ namespace RLCore
         public Agent(string algorithm, string settings) : base(Create(algorithm, settings)) { }
 
         /// <param name="threads">How many share the work of Learn. Results do not depend on it.</param>
-        /// <param name="device">"cpu", "cuda", or "auto" for a GPU if there is one and it would gain.</param>
+        /// <param name="device">"cpu", "cuda", or "auto", which is the CPU in this release.</param>
         public Agent(Config config, int threads = 1, string device = "cpu") : base(Create(config, threads, device)) { }
 
         Agent(AgentHandle handle) : base(handle) { }

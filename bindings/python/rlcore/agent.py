@@ -61,7 +61,7 @@ class Agent(Decider, Pupil):
     ) -> None:
         """`threads` share the work of learn(), and have no effect on its results.
 
-        `device` is "cpu", "cuda", or "auto" for a GPU if there is one and the networks are large enough to gain.
+        `device` is "cpu", "cuda", or "auto", which is the CPU in this release.
         """
         config, context = Config(algorithm, **settings), Context(threads, device)
         self._start(created(config._call, lambda pointer, out: _c.agent_create(context.pointer, pointer, out)), context)
