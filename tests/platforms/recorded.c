@@ -38,8 +38,20 @@ static const scenario scenarios[] = {
     {"pixels", "dqn", DISCRETE REPLAY PIXELS "update_interval=24 torso=17x3p,5x3s2", false},
     {"winograd", "pqn", DISCRETE PIXELS ROLLOUT "torso=16x3p,16x3p", false},
     {"lstm", "ppo", DISCRETE ROLLOUT "lstm_size=18", false},
+    {"pooling", "dqn", DISCRETE REPLAY "entities=9x3,2x7", false},
+    {"attention", "ppo", DISCRETE ROLLOUT "entities=20x2 entity_width=18 entity_attention=2", false},
     {"threads", "td3", CONTINUOUS REPLAY "hidden=130,100 batch_size=48 update_interval=40", true},
 };
+
+static void fill_slots(uint64_t *state, const rlcore_agent *agent, int32_t row_floats, float *rows)
+{
+    char entities[RLCORE_TEXT_CAPACITY];
+    check(rlcore_config_get(rlcore_agent_config(agent), "entities", entities, sizeof entities));
+    for (int32_t slot = 0; slot < SLOTS; slot++, rows += row_floats) {
+        fill(state, row_floats, rows);
+        fill_counts(state, entities, rows + row_floats);
+    }
+}
 
 /* Plays one half of the recording. Returns a hash of the actions. */
 static uint64_t play(rlcore_agent *agent, uint64_t half)
@@ -49,7 +61,7 @@ static uint64_t play(rlcore_agent *agent, uint64_t half)
     uint64_t state = half, trace = 0;
     for (int32_t frame = 0; frame < HALF; frame++) {
         float rows[SLOTS * MOST_ROW_BYTES / 4], actions[SLOTS * MOST_ACTIONS], rewards[SLOTS];
-        fill(&state, SLOTS * row_bytes / 4, rows);
+        fill_slots(&state, agent, row_bytes / 4, rows);
         check(rlcore_agent_act(agent, SLOTS, NULL, rows, actions));
         for (size_t i = 0; i < sizeof(float) * SLOTS * action_floats; i++)
             trace = trace * 1000003 + ((uint8_t *)actions)[i];
@@ -60,7 +72,7 @@ static uint64_t play(rlcore_agent *agent, uint64_t half)
             ends[i] = (uint8_t)(draw <= RLCORE_END_TRUNCATED ? draw : RLCORE_END_NONE);
         }
         fill(&state, SLOTS, rewards);
-        fill(&state, SLOTS * row_bytes / 4, rows);
+        fill_slots(&state, agent, row_bytes / 4, rows);
         check(rlcore_agent_observe(agent, SLOTS, NULL, rewards, rows, ends));
         int32_t run;
         check(rlcore_agent_learn(agent, RLCORE_NO_LIMIT, RLCORE_NO_LIMIT, &run));
