@@ -129,6 +129,8 @@ check_exported() {
 
 check_ticks() {
     make_demo
+    # Where it is allowed, a real-time priority keeps other programs from taking the core in mid-tick.
+    ! chrt --fifo 1 true 2>/dev/null || local engine=(chrt --fifo 1 "${engine[@]}")
     demo_check "$godot" ticks
 }
 

@@ -1,15 +1,15 @@
 extends Node
 ## Times a learning brain's ticks from outside, scripts included, with 100 characters and the default
 ## budget of 2 ms. It saves a checkpoint all the while. 99% of the ticks must take under 3 ms.
-## A tick's own time leaves out what Linux says that the thread waited for a core.
+## The first tick, which makes the agent, is given apart.
 
 const CHARACTERS := 100
 const TICKS := 6000
+## Linux stalls a real-time process that never rests.
+const REST_USEC := 500
 
 var _started_usec := 0
-var _started_wait_usec := 0
-var _wall_usec: Array[int] = []
-var _own_usec: Array[int] = []
+var _tick_usec: Array[int] = []
 
 
 class Chaser:
@@ -58,40 +58,30 @@ func _measure(title: String, scene: Node) -> bool:
 	brain.checkpoint_path = "user://ticks %d.safetensors" % randi()
 	brain.autosave_seconds = 1
 	brain.checkpoint_saved.connect(saves.append)
-	_wall_usec.clear()
-	_own_usec.clear()
+	_tick_usec.clear()
 	# Listeners are called in the order of their connection, and the brain is one.
 	get_tree().physics_frame.connect(_start)
 	add_child(scene)
 	get_tree().physics_frame.connect(_stop)
-	while _own_usec.size() < TICKS:
+	while _tick_usec.size() <= TICKS:
+		OS.delay_usec(REST_USEC)
 		await get_tree().process_frame
 	get_tree().physics_frame.disconnect(_start)
 	get_tree().physics_frame.disconnect(_stop)
 
-	_wall_usec.sort()
-	_own_usec.sort()
-	var rank := int(0.99 * TICKS)
+	var first: int = _tick_usec.pop_front()
+	_tick_usec.sort()
+	var slow := _tick_usec[int(0.99 * TICKS)]
 	print("%s: %d updates, %d saves" % [title, brain.get_metric("updates"), saves.count(true)])
-	for times: Array[int] in [_own_usec, _wall_usec]:
-		var figures := [times[TICKS >> 1], times[rank], times[-1]]
-		print("  own " if is_same(times, _own_usec) else "  wall", " median %d us, 99%% %d us, most %d us" % figures)
+	print("  median %d us, 99%% %d us, most %d us, first %d us" % [_tick_usec[TICKS >> 1], slow, _tick_usec[-1], first])
 	var has_worked := brain.get_metric("updates") > 1000 and true in saves
 	scene.free()
-	return has_worked and _own_usec[rank] < 3000
-
-
-func _wait_usec() -> int:
-	var fields := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ).get_line().split(" ")
-	return int(fields[1].to_int() / 1000.0)
+	return has_worked and slow < 3000
 
 
 func _start() -> void:
 	_started_usec = Time.get_ticks_usec()
-	_started_wait_usec = _wait_usec()
 
 
 func _stop() -> void:
-	var waited := _wait_usec() - _started_wait_usec
-	_wall_usec.append(Time.get_ticks_usec() - _started_usec)
-	_own_usec.append(_wall_usec[-1] - waited)
+	_tick_usec.append(Time.get_ticks_usec() - _started_usec)
