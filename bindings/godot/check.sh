@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the zip, and tests it on the real engine: $GODOT, or else godot on the path. Exports use the release template
 # that the editor has installed, or $GODOT_TEMPLATE. Name parts to run only those, on the zip that is already there.
-# Usage: bindings/godot/check.sh [package|quickstart|suites|editor|demo|exported|ticks]...
+# Usage: bindings/godot/check.sh [package|quickstart|suites|editor|demo|exported|ticks|seeds]...
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
@@ -132,6 +132,15 @@ check_ticks() {
     # Where it is allowed, a real-time priority keeps other programs from taking the core in mid-tick.
     ! chrt --fifo 1 true 2>/dev/null || local engine=(chrt --fifo 1 "${engine[@]}")
     demo_check "$godot" ticks
+}
+
+# Only when named: the laps of the manual, on seeds that nothing else uses.
+check_seeds() {
+    make_demo
+    for seed in {101..110}; do
+        demo_check "$godot" laps "$seed" 3 10
+        demo_check "$godot" laps "$seed" 0 300
+    done
 }
 
 (($#)) || set -- package quickstart suites editor demo exported ticks

@@ -13,7 +13,7 @@
 
 static const gd_class *const classes[] = {&policy_class, &brain_class, &character_class, &ray_sensor_2d_class,
                                           &ray_sensor_3d_class};
-enum { CLASS_COUNT = sizeof classes / sizeof *classes };
+enum { CLASS_COUNT = sizeof classes / sizeof(const gd_class *) };
 
 static void initialize(void *user, GDExtensionInitializationLevel level)
 {

@@ -63,7 +63,7 @@ void brain_release(brain *self)
     rlcore_agent_destroy(self->agent);
     rlcore_context_destroy(self->context);
     gd_value *held[] = {&self->policy, &self->checkpoint_path, &self->algorithm, &self->settings, &self->warned};
-    for (size_t i = 0; i < sizeof held / sizeof *held; i++) gd_assign(held[i], NULL);
+    for (size_t i = 0; i < sizeof held / sizeof(gd_value *); i++) gd_assign(held[i], NULL);
     gd_free(self);
 }
 

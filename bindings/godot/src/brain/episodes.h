@@ -5,7 +5,7 @@
 #include "brain/brain.h"
 
 /* Hands over a match's rewards, before any of its seats moves again. Calls no script. */
-void episodes_report_rewards(brain *self, int32_t match);
+void episodes_report_rewards(brain *self, int32_t index);
 /* Reports each match that has ended, and emits its signals. */
 void episodes_close(brain *self);
 /* Calls _begin_episode() on each character that is new to its episode. */

@@ -59,9 +59,9 @@ static void dismiss(roster *self, character *member)
 
 void roster_dismiss(roster *self)
 {
-    while (self->queue) dismiss(self, self->queue);
     for (int32_t slot = 0; slot < self->slot_count; slot++)
         if (self->seats[slot].character) dismiss(self, self->seats[slot].character);
+    while (self->queue) dismiss(self, self->queue);
 }
 
 /* The arena's match, or else an empty one, or else -1. */

@@ -49,6 +49,6 @@ bool roster_seat_queue(roster *self, int64_t ticks);
 int32_t roster_slots_wanted(const roster *self, int32_t players);
 
 void roster_end(roster *self, int32_t slot, episode_end end);
-bool roster_has_moves(const roster *self, int32_t match);
+bool roster_has_moves(const roster *self, int32_t index);
 
 #endif

@@ -19,10 +19,10 @@ typedef struct saver {
 } saver;
 
 /* Starts a save that is due, or goes on with one, in up to a quarter of the budget. */
-void saver_advance(struct brain *self);
+void saver_advance(struct brain *owner);
 /* Emits checkpoint_saved if a save has just ended. */
-void saver_announce(struct brain *self);
+void saver_announce(struct brain *owner);
 /* Saves whatever is unsaved, and waits for it. */
-void saver_finish(struct brain *self);
+void saver_finish(struct brain *owner);
 
 #endif

@@ -159,8 +159,8 @@ static GDExtensionPropertyInfo describe(const gd_parameter *parameter)
     };
 }
 
-static void *bind(const void *class_name, const gd_method *method, const void *user, GDExtensionClassMethodCall call,
-                  GDExtensionClassMethodPtrCall call_by_pointer)
+static void *register_calls(const void *class_name, const gd_method *method, const void *user,
+                            GDExtensionClassMethodCall call, GDExtensionClassMethodPtrCall call_by_pointer)
 {
     GDExtensionPropertyInfo parameter = describe(method->parameters), result = describe(&method->result);
     GDExtensionClassMethodArgumentMetadata metadata = GDEXTENSION_METHOD_ARGUMENT_METADATA_NONE;
@@ -182,7 +182,7 @@ static void *bind(const void *class_name, const gd_method *method, const void *u
 
 void gd_register_method(const void *class_name, const gd_method *method)
 {
-    bind(class_name, method, method, call_by_variant, gd_call_by_pointer);
+    register_calls(class_name, method, method, call_by_variant, gd_call_by_pointer);
 }
 
 void gd_register_virtual(const void *class_name, const gd_method *method)
@@ -226,7 +226,7 @@ void gd_register_property(const void *class_name, const gd_property *property)
     if (property->group)
         gd.classdb_register_extension_class_property_group(gd.library, class_name, gd_data(gd_string(property->group)),
                                                            gd_data(gd_string("")));
-    gd.classdb_register_extension_class_property(gd.library, class_name, &info,
-                                                 bind(class_name, &setter, property, set_by_variant, set_by_pointer),
-                                                 bind(class_name, &getter, property, get_by_variant, get_by_pointer));
+    gd.classdb_register_extension_class_property(
+        gd.library, class_name, &info, register_calls(class_name, &setter, property, set_by_variant, set_by_pointer),
+        register_calls(class_name, &getter, property, get_by_variant, get_by_pointer));
 }
