@@ -58,6 +58,8 @@ export_game() {
 
 # run_suites PROGRAM [OPTION]...: the suites provoke errors, and judge them themselves.
 run_suites() {
+    # Freed memory is overwritten, so that a use of it shows.
+    local engine=("${engine[@]}" GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=165)
     forbidden='SCRIPT ERROR|leaked' play "$@"
     grep '^tests: [1-9]' "$work/log"
 }

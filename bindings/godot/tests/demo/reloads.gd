@@ -13,7 +13,8 @@ func run() -> bool:
 	for i in 2:
 		await _reload(WARM_UP, before)
 	await _reload(RELOADS, after)
-	print("%d reloads: %+d bytes, %+d objects" % [RELOADS, after[0] - before[0], after[1] - before[1]])
+	var bytes := "%+d bytes" % (after[0] - before[0]) if OS.is_debug_build() else "bytes not counted"
+	print("%d reloads: %+d objects, %s" % [RELOADS, after[1] - before[1], bytes])
 	return after[0] <= before[0] and after[1] == before[1]
 
 
