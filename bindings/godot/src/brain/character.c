@@ -168,7 +168,8 @@ static const gd_method virtuals[] = {
              "chosen. The first character that a brain decides for must have this method if any has."},
     {"_get_entities", .result = {.type = GD_ANY},
      .help = "Return a list for each of [member RLBrain.entities]. Each entry of a list is like the result of [method "
-             "_observe]. Entries past a list's room are left out, so put the nearest first."},
+             "_observe]. Entries past a list's room are left out with a warning. To keep the nearest, sort the list "
+             "and slice it."},
     {0},
 };
 

@@ -1,6 +1,6 @@
 #include "brain/rows.h"
 
-#include "brain/settings.h"
+#include "brain/brain.h"
 #include "numbers.h"
 
 #include <stdlib.h>
@@ -135,6 +135,11 @@ static bool read_list(const rows *self, character *owner, const gd_value *list, 
         if (fault) return refuse_entities(owner, gd_format("in entry %d of list %d %s", count, index, fault));
     }
     numbers[0] = (float)count;
+    if (count == room && gd_element(list, room))
+        brain_warn_once(owner->brain,
+                        gd_format("List %d of _get_entities() is too long: its entries past %d are left out. Raise the "
+                                  "%d of %dx%d in entities, or sort the list and slice it.",
+                                  index, room, room, room, width));
     return true;
 }
 

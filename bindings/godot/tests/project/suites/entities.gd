@@ -68,6 +68,7 @@ func test_it_picks_an_entry_and_then_from_a_longer_list() -> void:
 		picker.fewest = 16
 		picker.most = 16
 	check(await score(brain) < 0.4, "it saw past its room")
+	check_logged("*/Brain: List 1 of _get_entities() is too long: *past 4 *4x3 in entities*")
 	brain.entities = "2x1,16x3"
 	check_above(await score(brain), 0.9)
 	brain.entities = "2x1,16x2"
