@@ -70,6 +70,11 @@ static void leave(character *self, episode_end end)
     self->brain = NULL;
 }
 
+void character_leave_if_doomed(character *self)
+{
+    if (gd_is_doomed(gd_self(self))) leave(self, END_NONE);
+}
+
 static void notify(void *instance, int32_t what)
 {
     character *self = instance;

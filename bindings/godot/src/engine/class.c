@@ -143,6 +143,13 @@ gd_value *gd_self(const void *self)
     return gd_object(((const gd_instance *)self)->object);
 }
 
+bool gd_is_doomed(const gd_value *node)
+{
+    while (gd_is_true(node) && !gd_is_true(gd_call(node, "is_queued_for_deletion", NULL)))
+        node = gd_call(node, "get_parent", NULL);
+    return gd_is_true(node);
+}
+
 bool gd_is_editor(void)
 {
     return gd_is_true(gd_call(gd_singleton("Engine"), "is_editor_hint", NULL));

@@ -74,6 +74,8 @@ gd_value *gd_new(const gd_class *class);
 void *gd_instance_of(const gd_value *value, const gd_class *class);
 /* The object in front of a struct, or null once it has been freed. */
 gd_value *gd_self(const void *self);
+/* Whether queue_free() has been called on a node or on one above it. */
+bool gd_is_doomed(const gd_value *node);
 bool gd_is_editor(void);
 
 #endif

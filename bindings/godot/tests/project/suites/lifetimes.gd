@@ -14,6 +14,22 @@ func test_a_freed_character_is_learned_from() -> void:
 	check_equal([brain.get_metric("episodes"), brain.get_metric("episode_return")], [1.0, -5.0])
 
 
+func test_a_character_that_is_about_to_be_freed_begins_no_episode() -> void:
+	var brain := add_brain({max_characters = 1})
+	var heard := []
+	brain.episode_ended.connect(func(_who: RLCharacter, total: float) -> void: heard.append(total))
+	var body := Node.new()
+	add_child(body)
+	var puppet := add(Puppet.new(), "Puppet", body)
+	await ticks(2)
+	var heir := add(Puppet.new())
+	puppet.episode_ended.connect(body.queue_free.unbind(1))
+	puppet.add_reward(-1)
+	puppet.end_episode()
+	await ticks(3)
+	check_equal([heard, brain.get_metric("episodes"), heir.actions.size()], [[-1.0], 1.0, 3])
+
+
 func test_short_lives_teach() -> void:
 	var brain := add_brain()
 	for tick in 150:
