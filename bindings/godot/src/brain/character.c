@@ -66,13 +66,16 @@ static bool join(character *self)
 
 static void leave(character *self, episode_end end)
 {
+    if (self->slot != NO_SLOT) self->former_brain = gd.object_get_instance_id(self->brain->instance.object);
     if (self->brain) roster_remove(&self->brain->roster, self, end);
     self->brain = NULL;
 }
 
-void character_leave_if_doomed(character *self)
+bool character_leave_if_doomed(character *self)
 {
-    if (gd_is_doomed(gd_self(self))) leave(self, END_NONE);
+    if (!gd_is_doomed(gd_self(self))) return false;
+    leave(self, END_NONE);
+    return true;
 }
 
 static void notify(void *instance, int32_t what)
@@ -109,19 +112,33 @@ static void destroy(void *self)
 
 /* ---- Methods ----------------------------------------------------------------------------------------------------- */
 
+/* Its seat, or the one that it left in an episode that is still open: a body's _exit_tree() comes after its own. */
+static roster *find_seat(const character *self, int32_t *slot)
+{
+    *slot = self->slot;
+    if (*slot != NO_SLOT) return &self->brain->roster;
+    brain *former = gd_instance_of(gd_object_with_id(self->former_brain), &brain_class);
+    if (former) *slot = roster_slot_of(&former->roster, gd.object_get_instance_id(self->instance.object));
+    return *slot == NO_SLOT ? NULL : &former->roster;
+}
+
 static const gd_value *add_reward(void *instance, const gd_value *amount)
 {
     character *self = instance;
+    int32_t slot;
+    roster *seated = find_seat(self, &slot);
     if (!(fabs(gd_to_float(amount)) <= FLT_MAX))
         character_complain(self, MISTAKE_REWARD, gd_format("A reward must be finite, not %s.", gd_to_text(amount)));
-    else if (self->slot != NO_SLOT)
-        self->brain->roster.seats[self->slot].reward += gd_to_float(amount);
+    else if (seated)
+        seated->seats[slot].reward += gd_to_float(amount);
     return NULL;
 }
 
 static const gd_value *end_with(character *self, episode_end end)
 {
-    if (self->slot != NO_SLOT) roster_end(&self->brain->roster, self->slot, end);
+    int32_t slot;
+    roster *seated = find_seat(self, &slot);
+    if (seated) roster_end(seated, slot, end);
     return NULL;
 }
 

@@ -29,6 +29,7 @@ typedef struct character {
     int64_t seat;
 
     struct brain *brain;    /* that it has joined */
+    uint64_t former_brain;  /* where it last had a seat */
     int32_t slot;           /* NO_SLOT until it has a seat */
     struct character *next; /* in the brain's queue for a seat */
     bool has_begun, wants_decision;
@@ -42,7 +43,7 @@ bool character_complain(character *self, mistake kind, const char *message);
 /* Calls a method of its script. NULL if the call was refused, which is logged, or if the character was freed. */
 const gd_value *character_call(character *self, const char *method, const gd_value *argument, mistake kind);
 /* Between episodes. Godot frees it only after the tick, which is time enough to begin one that it will never play. */
-void character_leave_if_doomed(character *self);
+bool character_leave_if_doomed(character *self);
 /* Has it look for a brain at each tick, until it finds one. */
 void character_seek_brain(character *self);
 

@@ -69,7 +69,7 @@ static void close_match(brain *self, int32_t index)
     for (int32_t place = 0; counts && place < players; place++)
         if (past[place].character_id) announce(self, &past[place]);
     for (int32_t place = 0; place < players; place++)
-        if (seats[place].character) character_leave_if_doomed(seats[place].character);
+        if (seats[place].character && character_leave_if_doomed(seats[place].character)) seats[place] = (seat){0};
 }
 
 void episodes_close(brain *self)

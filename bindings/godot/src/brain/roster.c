@@ -123,6 +123,13 @@ int32_t roster_slots_wanted(const roster *self, int32_t players)
     return match_count * players;
 }
 
+int32_t roster_slot_of(const roster *self, uint64_t character_id)
+{
+    for (int32_t slot = 0; slot < self->slot_count; slot++)
+        if (self->seats[slot].character_id == character_id) return slot;
+    return NO_SLOT;
+}
+
 void roster_end(roster *self, int32_t slot, episode_end end)
 {
     match *ended = &self->matches[slot / self->players];

@@ -47,6 +47,8 @@ void roster_dismiss(roster *self);
 bool roster_seat_queue(roster *self, int64_t ticks);
 /* The slots that those in the queue would take. */
 int32_t roster_slots_wanted(const roster *self, int32_t players);
+/* The slot that the character with this id has had in an episode that is still open, or NO_SLOT. */
+int32_t roster_slot_of(const roster *self, uint64_t character_id);
 
 void roster_end(roster *self, int32_t slot, episode_end end);
 bool roster_has_moves(const roster *self, int32_t index);

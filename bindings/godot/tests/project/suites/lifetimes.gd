@@ -30,6 +30,22 @@ func test_a_character_that_is_about_to_be_freed_begins_no_episode() -> void:
 	check_equal([heard, brain.get_metric("episodes"), heir.actions.size()], [[-1.0], 1.0, 3])
 
 
+func test_a_reward_counts_just_after_leaving_the_tree() -> void:
+	add_brain()
+	var puppet := add(Puppet.new())
+	await ticks(2)
+	remove_child(puppet)
+	puppet.add_reward(-5)
+	await ticks(1)
+	var other := add(Puppet.new())
+	await ticks(1)
+	puppet.add_reward(-7)
+	other.end_episode()
+	await ticks(1)
+	check_equal([puppet.totals, other.totals], [[-5.0], [0.0]])
+	puppet.free()
+
+
 func test_short_lives_teach() -> void:
 	var brain := add_brain()
 	for tick in 150:

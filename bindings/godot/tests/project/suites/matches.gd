@@ -63,6 +63,18 @@ func test_a_match_outlasts_a_seat() -> void:
 	check_equal(heard, [[null, -1.0], [stayer, 1.0]])
 
 
+func test_a_seat_that_has_left_the_tree_can_end_its_match() -> void:
+	add_brain({players = 2})
+	var leaver := add(Puppet.new())
+	var stayer := add(Puppet.new())
+	await ticks(2)
+	remove_child(leaver)
+	leaver.end_episode()
+	await ticks(1)
+	check_equal(stayer.totals, [0.0])
+	leaver.free()
+
+
 func test_a_chosen_seat_is_kept_and_a_full_match_refused() -> void:
 	var brain := add_brain({players = 2})
 	var heard := []
