@@ -206,7 +206,8 @@ static const gd_method methods[] = {
              "character where it is until [method _begin_episode]."},
     {"request_decision", request_decision,
      .help = "Asks for a decision at the next tick, as when it is this character's turn. See [member "
-             "RLBrain.decision_interval]."},
+             "RLBrain.decision_interval]. Ending an episode cancels earlier requests. In a match, so does [member "
+             "RLBrain.max_episode_decisions], so ask for the first move in [method _begin_episode]."},
     {"override_action", override_action, .parameters = {{"action", GD_TYPE(ARRAY)}},
      .help = "Says that the game replaced the latest action, as by a stun. The brain learns what came of it, and does "
              "not imitate it. Call it in [method _act], or later but before the match's next decision."},

@@ -64,7 +64,7 @@ static void close_match(brain *self, int32_t index)
         character *stays = seats[place].character;
         past[place] = seats[place];
         seats[place] = (seat){.character = stays, .character_id = stays ? past[place].character_id : 0};
-        if (stays) stays->has_begun = stays->wants_decision = false;
+        if (stays) stays->has_begun = false;
     }
     for (int32_t place = 0; counts && place < players; place++)
         if (past[place].character_id) announce(self, &past[place]);
@@ -72,13 +72,23 @@ static void close_match(brain *self, int32_t index)
         if (seats[place].character && character_leave_if_doomed(seats[place].character)) seats[place] = (seat){0};
 }
 
+/* Only when the next decision is due, since until then the last one can still earn a reward, or win. */
+static void apply_limit(brain *self, int32_t index)
+{
+    match *each = &self->roster.matches[index];
+    if (each->end || !self->max_episode_decisions || each->decisions < self->max_episode_decisions) return;
+    const bool is_time = self->decision_interval && each->ticks_to_wait == 0;
+    if (!is_time && !roster_has_requests(&self->roster, index)) return;
+    each->end = END_TRUNCATED;
+    /* A new match may start with another seat, but a lone character still waits for its answer. */
+    if (self->roster.players > 1) roster_drop_requests(&self->roster, index);
+}
+
 void episodes_close(brain *self)
 {
     for (int32_t index = 0; index < self->roster.match_count; index++) {
-        match *each = &self->roster.matches[index];
-        const bool is_out_of_time = self->max_episode_decisions && each->decisions >= self->max_episode_decisions;
-        if (!each->end && is_out_of_time && each->ticks_to_wait == 0) each->end = END_TRUNCATED;
-        if (each->end) close_match(self, index);
+        apply_limit(self, index);
+        if (self->roster.matches[index].end) close_match(self, index);
     }
 }
 

@@ -133,7 +133,21 @@ int32_t roster_slot_of(const roster *self, uint64_t character_id)
 void roster_end(roster *self, int32_t slot, episode_end end)
 {
     match *ended = &self->matches[slot / self->players];
+    if (!ended->end) roster_drop_requests(self, slot / self->players);
     if (end > ended->end) ended->end = end;
+}
+
+void roster_drop_requests(roster *self, int32_t index)
+{
+    for (int32_t slot = index * self->players; slot < (index + 1) * self->players; slot++)
+        if (self->seats[slot].character) self->seats[slot].character->wants_decision = false;
+}
+
+bool roster_has_requests(const roster *self, int32_t index)
+{
+    for (int32_t slot = index * self->players; slot < (index + 1) * self->players; slot++)
+        if (self->seats[slot].character && self->seats[slot].character->wants_decision) return true;
+    return false;
 }
 
 bool roster_has_moves(const roster *self, int32_t index)

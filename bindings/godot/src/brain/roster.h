@@ -50,7 +50,10 @@ int32_t roster_slots_wanted(const roster *self, int32_t players);
 /* The slot that the character with this id has had in an episode that is still open, or NO_SLOT. */
 int32_t roster_slot_of(const roster *self, uint64_t character_id);
 
+/* Drops the match's requests for a decision. Any that come later are for its next episode. */
 void roster_end(roster *self, int32_t slot, episode_end end);
+void roster_drop_requests(roster *self, int32_t index);
+bool roster_has_requests(const roster *self, int32_t index);
 bool roster_has_moves(const roster *self, int32_t index);
 
 #endif

@@ -65,6 +65,30 @@ func test_decisions_on_request() -> void:
 	check_equal(puppet.actions.size(), 1)
 
 
+func test_an_end_cancels_only_earlier_requests() -> void:
+	add_brain({decision_interval = 0})
+	var puppet := add(Puppet.new())
+	await ticks(1)
+	puppet.request_decision()
+	puppet.end_episode()
+	await ticks(2)
+	check_equal(puppet.actions.size(), 0)
+	puppet.end_episode()
+	puppet.request_decision()
+	await ticks(2)
+	check_equal(puppet.actions.size(), 1)
+
+
+func test_the_last_turn_keeps_a_reward_that_takes_time() -> void:
+	add_brain({decision_interval = 0, max_episode_decisions = 2})
+	var puppet := add(Puppet.new())
+	for turn in 5:
+		puppet.request_decision()
+		await ticks(3)
+		puppet.add_reward(1)
+	check_equal([puppet.totals, puppet.actions.size()], [[2.0, 2.0], 5])
+
+
 func test_a_pause_stops_decisions() -> void:
 	add_brain()
 	var puppet := add(Puppet.new())

@@ -46,6 +46,14 @@ func test_self_play_solves_a_game_of_turns() -> void:
 	check_equal(games[0].players[1].totals.slice(-30).count(-1.0), 30)
 
 
+func test_a_match_that_runs_out_of_turns_restarts_with_its_first_seat() -> void:
+	add_brain({players = 2, discrete_actions = [3], decision_interval = 0, max_episode_decisions = 1})
+	var game := Nim.new()
+	add_child(game)
+	await ticks(5)
+	check_equal([game.players[0].actions.size(), game.players[1].actions.size()], [5, 0])
+
+
 func test_a_match_outlasts_a_seat() -> void:
 	var brain := add_brain({players = 2})
 	var leaver := add(Puppet.new())
