@@ -157,7 +157,9 @@ static const gd_property properties[] = {
      .high = 3600,
      .offset = offsetof(brain, decision_interval),
      .help = "Physics ticks from one decision of a character to its next. At 0 it decides only after [method "
-             "RLCharacter.request_decision], as in a game of turns."},
+             "RLCharacter.request_decision], as in a game of turns.\n"
+             "Ticks do not count while [member Engine.time_scale] is 0. Any other scale changes the game time between "
+             "decisions, unless [member Engine.physics_ticks_per_second] changes with it."},
     {.value = {"max_episode_decisions", GD_TYPE(INT)},
      .high = 1e6,
      .offset = offsetof(brain, max_episode_decisions),

@@ -29,12 +29,12 @@ static void observe(brain *self, int32_t slot)
         due->stage = DEMONSTRATING;
 }
 
-static void observe_match(brain *self, int32_t index)
+static void observe_match(brain *self, int32_t index, bool time_passes)
 {
     match *each = &self->roster.matches[index];
-    const bool is_time = self->decision_interval && each->ticks_to_wait == 0;
+    const bool is_time = time_passes && self->decision_interval && each->ticks_to_wait == 0;
     if (is_time) each->ticks_to_wait = self->decision_interval;
-    if (each->ticks_to_wait) each->ticks_to_wait--;
+    if (time_passes && each->ticks_to_wait) each->ticks_to_wait--;
     for (int32_t slot = index * self->roster.players; slot < (index + 1) * self->roster.players; slot++) {
         const character *seated = self->roster.seats[slot].character;
         if (!seated || each->end || !(is_time || seated->wants_decision)) continue;
@@ -113,8 +113,10 @@ static void act(brain *self, int32_t slot)
 void decisions_make(brain *self)
 {
     seat *seats = self->roster.seats;
+    /* Godot goes on ticking in a game that is frozen this way. */
+    const bool time_passes = gd_to_float(gd_call(gd_singleton("Engine"), "get_time_scale", NULL)) > 0;
     for (int32_t index = 0; index < self->roster.match_count; index++)
-        if (self->roster.matches[index].occupants) observe_match(self, index);
+        if (self->roster.matches[index].occupants) observe_match(self, index, time_passes);
     for (int32_t index = 0; index < self->roster.match_count; index++) confirm_match(self, index);
 
     decide_together(self);

@@ -101,6 +101,21 @@ func test_a_pause_stops_decisions() -> void:
 	check_equal([puppet.actions.size(), disabled.actions.size()], [2, 0])
 
 
+func test_frozen_time_stops_all_but_requested_decisions() -> void:
+	add_brain({decision_interval = 3})
+	var puppet := add(Puppet.new())
+	await ticks(1)
+	Engine.time_scale = 0
+	await ticks(9)
+	puppet.request_decision()
+	await ticks(1)
+	Engine.time_scale = 1
+	await ticks(2)
+	check_equal(puppet.actions.size(), 2)
+	await ticks(1)
+	check_equal(puppet.actions.size(), 3)
+
+
 func test_rewards_add_up_to_the_signals() -> void:
 	var brain := add_brain({max_episode_decisions = 3})
 	var puppet := add(Puppet.new())
