@@ -1,5 +1,6 @@
 #include "brain/brain.h"
 
+#include "brain/claim.h"
 #include "brain/episodes.h"
 #include "brain/startup.h"
 #include "brain/tick.h"
@@ -40,6 +41,7 @@ static void init(void *instance)
     gd_assign(&self->checkpoint_path, gd_string(""));
     gd_assign(&self->algorithm, gd_string("ppo"));
     gd_assign(&self->settings, gd_construct(GD_TYPE(DICTIONARY), NULL));
+    gd_assign(&self->former_paths, gd_construct(GD_TYPE(ARRAY), NULL));
     gd_assign(&self->warned, gd_construct(GD_TYPE(ARRAY), NULL));
 }
 
@@ -51,6 +53,7 @@ static void notify(void *instance, int32_t what)
         tick_disconnect(self);
         episodes_settle(self);
         saver_finish(self);
+        claim_drop(self);
         monitors_remove(self);
         self->must_restart = true;
     }
@@ -62,7 +65,8 @@ void brain_release(brain *self)
     startup_undo(self);
     rlcore_agent_destroy(self->agent);
     rlcore_context_destroy(self->context);
-    gd_value *held[] = {&self->policy, &self->checkpoint_path, &self->algorithm, &self->settings, &self->warned};
+    gd_value *held[] = {&self->policy,   &self->checkpoint_path, &self->algorithm,
+                        &self->settings, &self->former_paths,    &self->warned};
     for (size_t i = 0; i < sizeof held / sizeof(gd_value *); i++) gd_assign(held[i], NULL);
     gd_free(self);
 }
@@ -96,6 +100,14 @@ static void set_policy(void *instance, const gd_property *property, const gd_val
     brain *self = instance;
     self->must_restart |= !self->learning;
     set_and_retry(self, property, value);
+}
+
+static void set_checkpoint_path(void *instance, const gd_property *property, const gd_value *value)
+{
+    (void)property;
+    brain *self = instance;
+    self->must_restart |= self->has_failed;
+    if (!gd_is_true(gd_evaluate(&self->checkpoint_path, GDEXTENSION_VARIANT_OP_EQUAL, value))) claim_move(self, value);
 }
 
 static void set_temperature(void *instance, const gd_property *property, const gd_value *value)
@@ -197,9 +209,11 @@ static const gd_property properties[] = {
     {.value = {"checkpoint_path", GD_TYPE(STRING)},
      .group = "Checkpoints",
      .offset = offsetof(brain, checkpoint_path),
-     .set = set_and_retry,
+     .set = set_checkpoint_path,
      .help = "A file such as [code]user://brain.safetensors[/code]. The brain resumes from it, saves to it during "
-             "play, and saves once more as it leaves the tree. If it cannot use the file, it stops and leaves it be."},
+             "play, and saves once more as it leaves the tree. If it cannot use the file, it stops and leaves it be.\n"
+             "While another brain learns with the same file, it waits. Once learning has begun, this cannot change to "
+             "a file that another brain wrote."},
     {.value = {"autosave_seconds", GD_TYPE(INT)},
      .high = 86400,
      .offset = offsetof(brain, autosave_seconds),

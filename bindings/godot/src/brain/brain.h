@@ -30,7 +30,8 @@ typedef struct brain {
 
     bool must_restart, has_failed, is_connected, is_ticking;
     int64_t ticks, tick_usec;
-    gd_value warned; /* an Array of the kinds of warning that have been given */
+    gd_value former_paths; /* an Array of what checkpoint_path has been for this agent */
+    gd_value warned;       /* an Array of the kinds of warning that have been given */
 } brain;
 
 extern const gd_class brain_class;

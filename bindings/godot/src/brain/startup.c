@@ -1,5 +1,6 @@
 #include "brain/startup.h"
 
+#include "brain/claim.h"
 #include "context.h"
 #include "engine/files.h"
 #include "engine/log.h"
@@ -173,6 +174,7 @@ void startup_create_agent(brain *self, character *const *seated)
 
 void startup_begin(brain *self)
 {
+    if (self->learning && !claim_take(self)) return;
     if (!self->context && context_create(self->threads, &self->context))
         self->has_failed = !brain_report(self, "Cannot start");
     else

@@ -4,7 +4,8 @@
 
 #include "brain/brain.h"
 
-/* Opens the roster. A brain that is to learn from nothing has no agent yet, for want of an observation's size. */
+/* Opens the roster, unless it must wait for its checkpoint. A brain that is to learn from nothing has no agent yet, for
+ * want of an observation's size. */
 void startup_begin(brain *self);
 /* Makes that agent, with the sizes that this character's script shows. */
 void startup_create_agent(brain *self, character *const *seated);

@@ -13,7 +13,7 @@ static void play(brain *self)
         startup_undo(self);
     }
     if (!self->roster.slot_count && self->roster.queue && !self->has_failed) startup_begin(self);
-    if (self->has_failed) return;
+    if (self->has_failed || !self->roster.slot_count) return;
     episodes_close(self);
     if (!roster_seat_queue(&self->roster, self->decision_interval))
         brain_warn_once(self, gd_format("Too many characters: those past %d wait for a place. Raise max_characters.",

@@ -97,6 +97,48 @@ func test_a_checkpoint_that_does_not_fit_is_left_alone() -> void:
 	await _check_left_alone(path, {}, "*/Brain: Cannot resume from *")
 
 
+func test_a_brain_waits_for_another_with_the_same_checkpoint() -> void:
+	var properties := {checkpoint_path = fresh_path()}
+	var old := _add_level(properties)
+	await ticks(10)
+	var second := _add_level(properties)
+	await ticks(5)
+	check_logged("*/Brain: Its checkpoint is in use: it waits for */Brain to leave the tree*")
+	old.get_parent().free()
+	await ticks(1)
+	check_equal(second.get_metric("steps"), 16.0)
+
+	# As from a door's body_entered, the next level has a tick before this one is freed.
+	second.get_parent().queue_free()
+	var third := _add_level(properties)
+	get_tree().physics_frame.emit()
+	await ticks(1)
+	check_equal(third.get_metric("steps"), 18.0)
+
+
+func test_a_path_that_comes_late_overwrites_nothing() -> void:
+	var path := fresh_path()
+	var brain := _add_level({checkpoint_path = path})
+	await ticks(10)
+	brain.checkpoint_path = ""
+	brain.checkpoint_path = path
+	brain.get_parent().free()
+	var before := FileAccess.get_file_as_bytes(path)
+
+	brain = _add_level({})
+	await ticks(2)
+	brain.checkpoint_path = path
+	check_logged("*/Brain: Cannot change checkpoint_path to * once learning has begun*")
+	brain.get_parent().free()
+	check(FileAccess.get_file_as_bytes(path) == before, "the file changed")
+
+	brain = _add_level({decision_interval = 0})
+	await ticks(2)
+	brain.checkpoint_path = path
+	await ticks(1)
+	check_equal(brain.get_metric("steps"), 10.0)
+
+
 func test_a_failed_save_is_reported_and_made_up_for() -> void:
 	FileAccess.open("user://a file", FileAccess.WRITE).close()
 	var brain := add_brain({checkpoint_path = "user://a file/brain.safetensors"})
@@ -111,6 +153,14 @@ func test_a_failed_save_is_reported_and_made_up_for() -> void:
 	await ticks(1)
 	brain.free()
 	check(FileAccess.file_exists(path), "no checkpoint")
+
+
+func _add_level(properties: Dictionary) -> RLBrain:
+	var level := Node.new()
+	add_child(level)
+	var brain := add_brain(properties, level)
+	add(Puppet.new(), "Puppet", level)
+	return brain
 
 
 func _check_left_alone(path: String, properties: Dictionary, complaint: String) -> void:
