@@ -45,6 +45,9 @@ static const gd_value *save(void *self, const gd_value *path)
     if (!status) status = rlcore_policy_save(handle, gd_system_path_to_write(path));
     if (status) gd_error(self, gd_format("Cannot save %s: %s.", gd_to_text(path), rlcore_last_error()));
     rlcore_policy_destroy(handle);
+    /* Or load() would go on giving what the file held before. */
+    if (!status && gd_is_true(gd_call(gd_singleton("ResourceLoader"), "has_cached", GD_ARGS(path))))
+        gd_call(gd_self(self), "take_over_path", GD_ARGS(path));
     return gd_int(status ? GD_ERR_FILE_CANT_WRITE : GD_OK);
 }
 

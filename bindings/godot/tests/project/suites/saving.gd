@@ -17,6 +17,19 @@ func test_a_policy_survives_each_kind_of_file() -> void:
 	check_above(await score(add_brain({policy = policy})), 0.7)
 
 
+func test_loading_gives_the_policy_that_was_saved_last() -> void:
+	var path := fresh_path()
+	var brain := add_brain()
+	add_guessers()
+	await ticks(1)
+	brain.make_policy().save(path)
+	var first: RLPolicy = load(path)
+	await ticks(40)
+	brain.make_policy().save(path)
+	var second: RLPolicy = load(path)
+	check(second.data != first.data and second.data == FileAccess.get_file_as_bytes(path), "it is stale")
+
+
 func test_a_damaged_policy_is_refused() -> void:
 	FileAccess.open("user://damaged.safetensors", FileAccess.WRITE).store_string("not a policy")
 	check(load("user://damaged.safetensors") == null, "it loaded")
