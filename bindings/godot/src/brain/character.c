@@ -181,7 +181,9 @@ static const gd_method virtuals[] = {
     {"_act", .parameters = {{"action", GD_TYPE(ARRAY)}},
      .help = "Required. Carry out [param action], and hold it until the next. It has an [int] for each of [member "
              "RLBrain.discrete_actions], and then a [float] for each of [member RLBrain.action_low]."},
-    {"_begin_episode", .help = "Called before the first decision of each episode. Put the character at its start."},
+    {"_begin_episode", .help = "Called before the first decision of each episode. Put the character at its start.\n"
+                               "That decision comes in the same tick, when rays and overlaps still find other bodies "
+                               "where they were. It is also called while the character is disabled, as in a pool."},
     {"_demonstrate", .result = {.type = GD_ANY},
      .help = "Return an action to decide in the brain's place, as from the keyboard or a script. It goes to [method "
              "_act], and a learning brain imitates it. Return [code][][/code] to let the brain decide."},
@@ -200,7 +202,8 @@ static const gd_method methods[] = {
      .help = "Rewards the latest action, or with a negative amount punishes it. Rewards add up."},
     {"end_episode", end_episode,
      .help = "The character has died, won or lost, and in a match so has every seat. At the next tick, [signal "
-             "episode_ended] is emitted and a new episode begins."},
+             "episode_ended] is emitted and a new episode begins. There is no signal if the brain had made no decision "
+             "in it."},
     {"truncate_episode", truncate_episode,
      .help = "Ends an episode that could have gone on, as at a time limit. The brain observes once more, so leave the "
              "character where it is until [method _begin_episode]."},
@@ -248,9 +251,12 @@ const gd_class character_class = {
     .brief = "Lets an [RLBrain] see and control one character.",
     .help = "Add one to a character's scene, and give it a script with [method _observe] and [method _act]. Call "
             "[method add_reward] and [method end_episode] from anywhere.\n"
-            "It joins its brain on entering the tree. Leaving the tree counts as dying, unless [method "
+            "It joins its brain on entering the tree. Leaving the tree, even by [method Node.reparent], counts as "
+            "dying, unless [method "
             "truncate_episode] came first; a match goes on while any seat is taken. It makes no decisions while it "
-            "is paused or disabled.",
+            "is paused or disabled.\n"
+            "An episode that is open when its brain leaves the tree is dropped. So if a death reloads the scene, call "
+            "[method end_episode] first.",
     .size = sizeof(character),
     .init = init,
     .destroy = destroy,
