@@ -5,6 +5,7 @@
 
 #include "agent/agent.h"
 #include "agent/kept.h"
+#include "agent/kept_extras.h"
 #include "agent/kept_training.h"
 #include "host/harness.h"
 #include "host/host.h"
@@ -144,6 +145,7 @@ static void make_missing_files(void **state)
     for (int32_t i = 0; i < 2 * kept_agent_count; i++) make(i / 2, i % 2);
     for (int32_t i = 0; i < kept_pause_count; i++) make_paused(&kept_pauses[i]);
     make_run();
+    make_extras(RLC_FORMAT_VERSION);
     record_training(RLC_FORMAT_VERSION);
 }
 
@@ -217,6 +219,15 @@ static void training_on_gives_what_was_recorded(void **state)
 {
     (void)state;
     for (int version = 1; version <= RLC_FORMAT_VERSION; version++) check_training(version);
+}
+
+static void recordings_and_past_selves_load(void **state)
+{
+    (void)state;
+    for (int version = 2; version <= RLC_FORMAT_VERSION; version++) {
+        check_recording(version);
+        check_self_play(version);
+    }
 }
 
 static void every_algorithm_has_kept_files(void **state)
@@ -316,6 +327,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(checkpoints_and_policies_load_and_act),
         cmocka_unit_test(paused_checkpoints_load_in_mid_update),
         scratch_test(training_on_gives_what_was_recorded),
+        cmocka_unit_test(recordings_and_past_selves_load),
         cmocka_unit_test(every_algorithm_has_kept_files),
         scratch_test(a_runs_folder_resumes),
         cmocka_unit_test(settings_files_load),

@@ -49,7 +49,7 @@ versions_of_shared() {
 
 # A function that slipped into a released node would let a program start on a library that lacks it.
 # Each value is the cksum of the node's lines from versions_in.
-declare -A released=([RLCORE_1]=976776205 [RLCORE_MPI_1]=2436317926)
+declare -A released=([RLCORE_1]=976776205 [RLCORE_1.1]=898193446 [RLCORE_MPI_1]=2436317926)
 
 # Each node inherits from the one before, and only the last may still be open.
 check_nodes_in() {
