@@ -174,6 +174,10 @@ void startup_create_agent(brain *self, character *const *seated)
 
 void startup_begin(brain *self)
 {
+    if (self->learning && self->agent && self->saver.stage == SAVER_IDLE && claim_was_lost(self)) {
+        rlcore_agent_destroy(self->agent);
+        self->agent = NULL;
+    }
     if (self->learning && !claim_take(self)) return;
     if (!self->context && context_create(self->threads, &self->context))
         self->has_failed = !brain_report(self, "Cannot start");

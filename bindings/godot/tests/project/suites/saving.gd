@@ -129,6 +129,22 @@ func test_a_brain_waits_for_another_with_the_same_checkpoint() -> void:
 	check_equal(third.get_metric("steps"), 18.0)
 
 
+func test_a_brain_that_comes_back_takes_up_what_another_has_learned() -> void:
+	var properties := {checkpoint_path = fresh_path()}
+	var first := _add_level(properties)
+	await ticks(4)
+	var level := first.get_parent()
+	var holder := level.get_parent()
+	holder.remove_child(level)
+	var second := _add_level(properties)
+	await ticks(20)
+	var steps := second.get_metric("steps")
+	second.get_parent().free()
+	holder.add_child(level)
+	await ticks(2)
+	check_equal(first.get_metric("steps") >= steps, true)
+
+
 func test_a_path_that_comes_late_overwrites_nothing() -> void:
 	var path := fresh_path()
 	var brain := _add_level({checkpoint_path = path})
