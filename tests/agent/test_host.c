@@ -135,11 +135,13 @@ static int32_t count_threads(void)
 
 EVERY_ALGORITHM(no_thread_starts_unasked, "actors=1 hidden=128,128")
 {
+    /* An emulator has threads of its own. Without one, this also shows that loading the library started none. */
+    const int32_t usual = getenv("MESON_EXE_WRAPPER") ? count_threads() : 1;
     game host = start_game(create_agent(NULL, config), 1);
     rlcore_agent *actor;
     assert_ok(rlcore_agent_create_actor(host.agent, &actor));
     train(&host, 20);
-    assert_int_equal(count_threads(), 1); /* so loading the library started none either */
+    assert_int_equal(count_threads(), usual);
     rlcore_agent_destroy(actor);
     rlcore_agent_destroy(host.agent);
 }

@@ -80,11 +80,12 @@ SOME_ALGORITHMS(random_actions_are_kept_up_for_the_same_share_of_steps,
     const float zeros[3] = {0};
     float action, last = 0;
     double others = 0, runs = 0;
-    for (int32_t i = 0; i < STEPS; i++, last = action) {
+    for (int32_t i = 0; i < STEPS; i++) {
         assert_ok(rlcore_agent_act(agent, 1, NULL, zeros, &action));
         assert_ok(rlcore_agent_observe(agent, 1, NULL, zeros, NULL, &(uint8_t){RLCORE_END_NONE}));
         others += action != 0;
         runs += action != 0 && action != last;
+        last = action;
     }
     assert_near(others / STEPS, 0.2, 0.015);
     assert_near(others / runs, 5.1, 0.3);
