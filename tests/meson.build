@@ -62,6 +62,9 @@ subdir('fuzz')
 subdir('platforms')
 subdir('guest')
 
+# The unit tests that ask a context for OpenBLAS. No other runs differently in a build without it.
+blas_tests = ['agent_needs', 'base_context', 'gradients', 'lstm', 'network']
+
 test_programs = []
 foreach suite, programs : {'unit': unit_tests, 'reference': reference_tests, 'threads': thread_tests}
   foreach name, program_sources : programs
@@ -75,7 +78,8 @@ foreach suite, programs : {'unit': unit_tests, 'reference': reference_tests, 'th
     test_programs += wanted_here ? [program] : []
     portable_programs += portable ? [program] : []
     if wanted_here
-      test(name, program, suite: portable ? [suite, 'portable'] : suite, timeout: 300)
+      suites = [suite] + (portable ? ['portable'] : []) + (name in blas_tests ? ['blas'] : [])
+      test(name, program, suite: suites + (name.endswith('_learning') ? ['learning'] : []), timeout: 300)
     endif
   endforeach
 endforeach
